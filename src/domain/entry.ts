@@ -1,0 +1,107 @@
+import { groupBy, uniqueBy } from './collections.js';
+import { contentHash, eventId, fingerprint } from './hashes.js';
+import { linkKey } from './links.js';
+import { scrub } from './secrets.js';
+import { collapse, cut, oneLine, shorten, stripControls } from './text.js';
+
+const DESCRIPTION_LENGTH = 2000;
+const TITLE_LENGTH = 1000;
+const BORROWED_TITLE_LENGTH = 100;
+const GUID_LENGTH = 2000;
+
+/** An entry as any kind of source gives it: plain text, an absolute link, an ISO date. Missing text is `''`. */
+export interface RawEntry {
+  guid: string;
+  url: string;
+  title: string;
+  summary: string;
+  content: string;
+  published_at: string | null;
+  source_name?: string | null;
+  /** The unknown keys of a pushed item, as JSON. */
+  extra?: string | null;
+}
+
+/** An entry ready to be matched and stored. */
+export interface Entry {
+  guid: string | null;
+  url: string;
+  title: string;
+  description: string;
+  /** The full text, where it is more than the description. */
+  content: string | null;
+  published_at: string | null;
+  source_name: string | null;
+  extra: string | null;
+  event_id: string;
+  content_hash: string;
+  /** Over the exact title and texts, so that an edit is noticed without reading the stored ones. */
+  text_hash: string;
+  /** Another entry of the same fetch had this guid, so it identifies nothing. */
+  guid_shared: boolean;
+  link_shared: boolean;
+}
+
+const paragraphs = (text: string): string =>
+  stripControls(text).split('\n').map(collapse).filter(Boolean).join('\n');
+
+function toEntry(raw: RawEntry, sourceId: string, credentials: string[]): Entry {
+  const hide = (text: string): string => scrub(text, credentials);
+  const summary = paragraphs(hide(raw.summary));
+  const body = paragraphs(hide(raw.content));
+  const lead = (summary || body).replaceAll('\n', ' ');
+  const description = cut(lead, DESCRIPTION_LENGTH);
+  const fullText = description !== lead && summary.length > body.length ? summary : body;
+  const content = fullText && fullText.replaceAll('\n', ' ') !== description ? fullText : null;
+  const url = hide(raw.url);
+  const title = cut(oneLine(hide(raw.title)), TITLE_LENGTH) || shorten(description, BORROWED_TITLE_LENGTH) || url;
+  const guid = oneLine(hide(raw.guid));
+  return {
+    guid: guid.length > GUID_LENGTH ? fingerprint(guid) : guid || null,
+    url,
+    title,
+    description,
+    content,
+    published_at: raw.published_at,
+    source_name: oneLine(raw.source_name ?? '') || null,
+    extra: raw.extra ? hide(raw.extra) : null,
+    event_id: eventId(sourceId, title, url),
+    content_hash: contentHash(title, description),
+    text_hash: fingerprint(`${title}\0${description}\0${content ?? ''}`),
+    guid_shared: false,
+    link_shared: false,
+  };
+}
+
+function repeated(entries: Entry[], keyOf: (entry: Entry) => string | null): Entry[] {
+  return [...groupBy(entries, keyOf).values()].filter((group) => group.length > 1).flat();
+}
+
+function runsOldestFirst(entries: Entry[]): boolean {
+  const dates = entries.flatMap((entry) => entry.published_at ?? []);
+  const trend = dates.reduce((sum, date, i) => {
+    const previous = dates[i - 1] ?? date;
+    return sum + Number(date > previous) - Number(date < previous);
+  }, 0);
+  return trend > dates.length / 3;
+}
+
+/** The usable entries of one fetch, in feed order, with exact twins as one. */
+export function toEntries(
+  raws: RawEntry[],
+  sourceId: string,
+  { maxItems, credentials }: { maxItems: number | null; credentials: string[] },
+): Entry[] {
+  const usable = raws.map((raw) => toEntry(raw, sourceId, credentials)).filter((entry) => entry.title);
+  const entries = uniqueBy(usable, (it) => `${it.guid}\0${linkKey(it.url)}\0${it.text_hash}\0${it.published_at}`);
+  for (const entry of repeated(entries, ({ guid }) => guid)) entry.guid_shared = true;
+  for (const entry of repeated(entries, ({ url }) => linkKey(url) || null)) entry.link_shared = true;
+  if (maxItems === null) return entries;
+  return runsOldestFirst(entries) ? entries.slice(-maxItems) : entries.slice(0, maxItems);
+}
+
+/** When an item became news. A date later than our first sight of it is a restamp or a wrong clock. */
+export function newsTime(item: { published_at: string | null; first_seen_at: string }): number {
+  const { published_at, first_seen_at } = item;
+  return Date.parse(published_at !== null && published_at < first_seen_at ? published_at : first_seen_at);
+}

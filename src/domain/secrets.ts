@@ -1,0 +1,47 @@
+import { unescape as percentDecode } from 'node:querystring';
+
+const MASK = '***';
+const SECRET_NAME =
+  /key$|token|secret|passw|^pass$|pwd|auth(?!or(?!i))|credential|signature|^sig$|^sign$|^code$|cookie|session/i;
+const USERINFO = /(\/\/)([^/\s?#]*)@/g;
+const QUERY_PAIR = /([?&])([^=&#?\s]+)=([^&#\s]*)/g;
+
+/** Whether a query parameter or a header, going by its name, holds a credential. */
+export const isSecretName = (name: string): boolean => SECRET_NAME.test(name);
+
+/** The password (or lone user name) and the secret query values of a URL. */
+export function secretsInUrl(url: string): string[] {
+  const logins = [...url.matchAll(USERINFO)].map(([, , login = '']) => login.slice(login.indexOf(':') + 1));
+  const values = [...url.matchAll(QUERY_PAIR)].filter(([, , name = '']) => isSecretName(name));
+  return [...logins, ...values.map(([, , , value = '']) => value)].filter(Boolean);
+}
+
+/** Each secret as written, decoded and encoded, longest first so that no part of a longer one survives. */
+export function spellings(secrets: string[]): string[] {
+  const all = secrets.flatMap((secret) => [
+    secret,
+    percentDecode(secret),
+    encodeURIComponent(secret.toWellFormed()),
+  ]);
+  return [...new Set(all)].sort((a, b) => b.length - a.length);
+}
+
+export const scrub = (text: string, secrets: string[]): string =>
+  secrets.reduce((rest, secret) => rest.replaceAll(secret, MASK), text);
+
+/** Masks the known secrets, and whatever looks like a credential in any URL of the text. */
+export function redact(text: string, secrets: string[] = []): string {
+  return scrub(text, secrets)
+    .replace(USERINFO, `$1${MASK}@`)
+    .replace(QUERY_PAIR, (pair, mark: string, name: string) =>
+      isSecretName(name) ? `${mark}${name}=${MASK}` : pair,
+    );
+}
+
+/** The URL with its credentials taken out, for places where it has to remain a URL. */
+export function withoutCredentials(address: string): string {
+  const url = new URL(address);
+  url.username = url.password = '';
+  for (const name of [...url.searchParams.keys()].filter(isSecretName)) url.searchParams.delete(name);
+  return url.href;
+}
