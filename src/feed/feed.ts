@@ -1,0 +1,17 @@
+import type { RawEntry } from '../domain/entry.js';
+
+/** A feed of any format, once read. */
+export interface Feed {
+  title: string;
+  entries: RawEntry[];
+  /** How long the publisher says it may be cached. */
+  ttlSeconds: number | null;
+  /** It was cut short, and `entries` are the whole ones. */
+  truncated: boolean;
+}
+
+export interface FeedContext {
+  /** Where the feed came from, without credentials. A file has no such address. */
+  baseUrl: string | undefined;
+  timezone: string | null;
+}

@@ -1,0 +1,132 @@
+import { decodeHTMLStrict } from 'entities/decode';
+import { QuoteType, Tokenizer, type TokenizerCallbacks } from 'htmlparser2';
+
+const names = (list: string): Set<string> => new Set(list.split(' '));
+const BLOCKS = names(
+  'address article aside blockquote body br caption center dd details div dl dt figcaption figure footer form ' +
+    'h1 h2 h3 h4 h5 h6 header hr html li main nav ol p pre section summary table tbody td tfoot th thead tr ul',
+);
+const INLINE = names(
+  'a abbr audio b big cite code col del em embed font i iframe img input ins kbd mark picture q s small source ' +
+    'span strike strong sub sup tt u video wbr',
+);
+const HIDDEN = names('script style template head');
+const SLICE = 65_536;
+
+/** In slices, because decoding builds one string node for each entity, and a feed can hold millions. */
+export function decodeEntities(text: string): string {
+  if (text.length <= SLICE) return decodeHTMLStrict(text);
+  const slices: string[] = [];
+  for (let start = 0; start < text.length; ) {
+    const next = text.indexOf('&', start + SLICE);
+    const end = next < 0 ? text.length : next;
+    slices.push(decodeHTMLStrict(text.slice(start, end)).toWellFormed());
+    start = end;
+  }
+  return slices.join('');
+}
+
+const ignore = (): void => {};
+
+/** Collects the text of HTML, keeping as text whatever only looks like a tag: `List<String>`, `a<b and c>d`. */
+class TextCollector implements TokenizerCallbacks {
+  readonly parts: string[] = [];
+  /** Everything before this offset is dealt with. */
+  private done = 0;
+  private tag = { name: '', start: 0, hasWords: false, hasValues: false };
+  private hiddenBy = '';
+  private closedNames: Set<string> | undefined;
+
+  constructor(
+    private readonly html: string,
+    private readonly surelyHtml: boolean,
+  ) {}
+
+  private nameAt(start: number, end: number): string {
+    return this.html.slice(start, end).toLowerCase();
+  }
+
+  private isClosed(name: string): boolean {
+    this.closedNames ??= new Set(this.html.toLowerCase().match(/(?<=<\/)[\w:-]+/g));
+    return this.closedNames.has(name);
+  }
+
+  private isMarkup(): boolean {
+    const { name, hasWords, hasValues } = this.tag;
+    const known = this.surelyHtml ? BLOCKS.has(name) || INLINE.has(name) : name === 'br';
+    return (known && (!hasWords || hasValues)) || this.isClosed(name) || (hasValues && /^[\w:-]+$/.test(name));
+  }
+
+  private breakAt(name: string, end: number): void {
+    if (BLOCKS.has(name.slice(name.indexOf(':') + 1))) this.parts.push('\n');
+    this.done = end;
+  }
+
+  ontext(start: number, end: number): void {
+    // A line break in HTML source is only a space; in text without tags it is all the layout there is.
+    const text = this.html.slice(start, end);
+    if (!this.hiddenBy) this.parts.push(decodeEntities(text.replaceAll('\n', ' ')));
+    this.done = end;
+  }
+
+  onopentagname(start: number, end: number): void {
+    this.tag = { name: this.nameAt(start, end), start: start - 1, hasWords: false, hasValues: false };
+  }
+
+  onattribend(quote: QuoteType): void {
+    if (quote === QuoteType.NoValue) this.tag.hasWords = true;
+    else this.tag.hasValues = true;
+  }
+
+  onopentagend(end: number): void {
+    const { name, start } = this.tag;
+    if (this.isMarkup()) this.breakAt(name, end + 1);
+    else this.ontext(start, end + 1);
+    if (!this.hiddenBy && HIDDEN.has(name) && this.isClosed(name)) this.hiddenBy = name;
+  }
+
+  onselfclosingtag(end: number): void {
+    this.breakAt(this.tag.name, end + 1);
+  }
+
+  onclosetag(start: number, end: number): void {
+    const name = this.nameAt(start, end);
+    if (name === this.hiddenBy) this.hiddenBy = '';
+    this.breakAt(name, end + 1);
+  }
+
+  oncdata(start: number, end: number, endOffset: number): void {
+    this.parts.push(htmlToText(this.html.slice(start, end - endOffset).replaceAll('<![', '<!'), this.surelyHtml));
+    this.done = end + 1;
+  }
+
+  oncomment(_start: number, end: number): void {
+    this.done = end + 1;
+  }
+
+  /** A tag still open at the end is a summary cut in mid-tag if it has values, and otherwise text: `a<b`. */
+  onend(): void {
+    const rest = this.html.slice(this.done);
+    if (/^<[a-z]/i.test(rest) && !/=\s*["']/.test(rest)) this.ontext(this.done, this.html.length);
+  }
+
+  ondeclaration = ignore;
+  onprocessinginstruction = ignore;
+  onattribname = ignore;
+  onattribdata = ignore;
+  onattribentity = ignore;
+  ontextentity = ignore;
+}
+
+/**
+ * Plain text, with a line break between blocks. Titles are HTML in some feeds and text in others, so unless
+ * `surelyHtml` is set, a bare tag that is never closed stays: "The <blink> tag".
+ */
+export function htmlToText(html: string, surelyHtml: boolean): string {
+  if (!html.includes('<')) return decodeEntities(html);
+  const collector = new TextCollector(html, surelyHtml);
+  const tokenizer = new Tokenizer({ decodeEntities: false, recognizeSelfClosing: true }, collector);
+  tokenizer.write(html);
+  tokenizer.end();
+  return collector.parts.join('');
+}

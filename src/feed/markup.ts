@@ -1,0 +1,77 @@
+const NAME = String.raw`[A-Za-z_][\w:.-]{0,200}`;
+const WELL_FORMED_TAG = new RegExp(
+  String.raw`<(/?)(${NAME})((?:\s+${NAME}\s*=\s*(?:"[^"<]*"|'[^'<]*')){0,100})\s*(/?)>`,
+  'y',
+);
+const SLOPPY_TAG = new RegExp(String.raw`<(/?)(${NAME})(\s[^<>]*)>`, 'y');
+const ATTRIBUTE = new RegExp(String.raw`\s(${NAME})\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s"']+))`, 'g');
+const INSTRUCTION = /<(?:\?|![A-Za-z])[^<>]*>/y;
+/** Longer ones hold inline images, which nothing here reads and which the XML parser copies letter by letter. */
+const MAX_ATTRIBUTES_LENGTH = 16_384;
+
+export interface Tag {
+  name: string;
+  /** Lower case, without a prefix. */
+  local: string;
+  /** Well-formed, and with a leading space unless empty. */
+  attributes: string;
+  raw: string;
+}
+
+export interface MarkupHandler {
+  text(text: string, isCdata: boolean): void;
+  open(tag: Tag, selfClosing: boolean): void;
+  close(tag: Tag): void;
+}
+
+export function attributesOf(attributes: string): [name: string, value: string][] {
+  const found = [...attributes.slice(0, MAX_ATTRIBUTES_LENGTH).matchAll(ATTRIBUTE)];
+  return found.map(([, name = '', double, single, bare]) => [name.toLowerCase(), double ?? single ?? bare ?? '']);
+}
+
+const rewrite = (attributes: string): string =>
+  attributesOf(attributes)
+    .map(([name, value]) => ` ${name}="${value.replaceAll('"', '&quot;')}"`)
+    .join('');
+
+function matchAt(pattern: RegExp, text: string, at: number): RegExpExecArray | null {
+  pattern.lastIndex = at;
+  return pattern.exec(text);
+}
+
+function reportTag(match: RegExpExecArray, wellFormed: boolean, handler: MarkupHandler): void {
+  const [raw, slash, name = '', given = ''] = match;
+  const clean = wellFormed && given.length <= MAX_ATTRIBUTES_LENGTH;
+  const attributes = clean ? given : rewrite(given.replace(/\/$/, ''));
+  const tag = { name, local: name.slice(name.indexOf(':') + 1).toLowerCase(), attributes, raw };
+  if (slash) handler.close(tag);
+  else handler.open(tag, raw.endsWith('/>'));
+}
+
+/** Walks the tags and text of XML, in linear time however damaged it is. A `<` that starts no tag is text. */
+export function scanMarkup(xml: string, handler: MarkupHandler): void {
+  const lastCommentEnd = xml.lastIndexOf('-->');
+  let textStart = 0;
+  const takeUpTo = (start: number, end: number): void => {
+    if (start > textStart) handler.text(xml.slice(textStart, start), false);
+    textStart = end;
+  };
+
+  for (let at = xml.indexOf('<'); at >= 0; at = xml.indexOf('<', Math.max(textStart, at + 1))) {
+    const wellFormed = matchAt(WELL_FORMED_TAG, xml, at);
+    const tag = wellFormed ?? matchAt(SLOPPY_TAG, xml, at);
+    if (tag) {
+      takeUpTo(at, at + tag[0].length);
+      reportTag(tag, wellFormed !== null, handler);
+    } else if (xml.startsWith('<![CDATA[', at)) {
+      const end = xml.indexOf(']]>', at);
+      if (end < 0) return;
+      takeUpTo(at, end + 3);
+      handler.text(xml.slice(at + 9, end), true);
+    } else if (at < lastCommentEnd && xml.startsWith('<!--', at)) {
+      takeUpTo(at, xml.indexOf('-->', at) + 3);
+    } else if (matchAt(INSTRUCTION, xml, at)) {
+      takeUpTo(at, INSTRUCTION.lastIndex);
+    }
+  }
+}

@@ -1,0 +1,75 @@
+import * as z from 'zod';
+import { parseDate } from '../domain/dates.js';
+import type { RawEntry } from '../domain/entry.js';
+import { webLink } from '../domain/links.js';
+import { oneLine, shorten } from '../domain/text.js';
+import { htmlToText } from './html-text.js';
+
+/** An item that was left out, by its place in the list, from 1. */
+export interface SkippedItem {
+  position: number;
+  id: string | null;
+  reason: string;
+}
+
+// A field of the wrong type costs that field, not the item.
+const text = z
+  .union([z.string(), z.number().transform(String), z.date().transform((date) => date.toISOString())])
+  .catch('');
+const itemSchema = z.looseObject({
+  id: text,
+  guid: text,
+  title: text,
+  url: text,
+  summary: text,
+  description: text,
+  content: text,
+  published_at: text,
+  source_name: text,
+  source_id: text,
+});
+/** Keys that the store fills in itself. An item must not be able to pass off its own as the store's. */
+const RESERVED = ['event_id', 'content_hash', 'item_id', 'generation', 'first_seen_at', 'notice', 'topic_id'];
+
+export interface PushedEntry extends RawEntry {
+  /** The source that the item says it came from. */
+  claimedSource: string;
+}
+
+function toRawEntry(item: z.output<typeof itemSchema>, timezone: string | null): PushedEntry {
+  const { id, guid, title, url, summary, description, content, published_at, source_name, source_id, ...others } =
+    item;
+  const extra = Object.entries(others).filter(([key]) => !RESERVED.includes(key));
+  const link = webLink(url);
+  return {
+    // Search results are often numbered 1, 2, 3 on every run, so an `id` identifies only an item without a link.
+    guid: guid || (link ? '' : id),
+    url: link,
+    title: htmlToText(title, false),
+    summary: htmlToText(summary || description, false),
+    content: htmlToText(content, false),
+    published_at: parseDate(published_at, { timezone }),
+    source_name: source_name || source_id,
+    extra: extra.length > 0 ? JSON.stringify(Object.fromEntries(extra)) : null,
+    claimedSource: source_id,
+  };
+}
+
+/** Reads items that were pushed by the agent or returned by an adapter. */
+export function readPushedItems(
+  items: unknown[],
+  timezone: string | null,
+): { entries: PushedEntry[]; skipped: SkippedItem[] } {
+  const entries: PushedEntry[] = [];
+  const skipped: SkippedItem[] = [];
+  for (const [index, raw] of items.entries()) {
+    const item = itemSchema.safeParse(raw).data;
+    const entry = item && toRawEntry(item, timezone);
+    if (entry && [entry.title, entry.url, entry.summary, entry.content].some(oneLine)) entries.push(entry);
+    else {
+      const reason = item ? 'has no title, text or http(s) url' : 'is not an object';
+      skipped.push({ position: index + 1, id: shorten(oneLine(item?.id ?? ''), 80) || null, reason });
+    }
+  }
+  return { entries, skipped };
+}

@@ -1,0 +1,200 @@
+// rss-parser throws on a cut file, loses the order of mixed content, and builds a tree of whatever it is given.
+// This turns a feed as found into small, balanced documents that it reads right, and enforces the limits first.
+import { MAX_DEPTH, MAX_ENTRIES, MAX_NODES, overLimit } from '../domain/limits.js';
+import { decodeEntities } from './html-text.js';
+import { attributesOf, type MarkupHandler, scanMarkup, type Tag } from './markup.js';
+
+/** Put before each element's name. rss-parser's own reading of dates, links and guids throws or picks wrongly. */
+export const RAW = 'raw-';
+
+const TEXT_FIELDS = new Set(['title', 'description', 'summary', 'content', 'encoded', 'body']);
+/** HTML lets these go unclosed, so they must not count as nesting. */
+const UNCLOSED_HTML = new Set([
+  'br',
+  'hr',
+  'img',
+  'p',
+  'li',
+  'dt',
+  'dd',
+  'td',
+  'th',
+  'tr',
+  'input',
+  'source',
+  'wbr',
+]);
+const MAX_ENTRY_ELEMENTS = 50_000;
+const DOCUMENT_CHARS = 256 * 1024;
+
+export interface RepairedFeed {
+  /** Each is a complete feed with some of the entries. The last also has the feed's own elements. */
+  documents: string[];
+  /** The `xml:base` values around the entries, outermost first. */
+  bases: string[];
+  /** Each declared prefix with its namespace. */
+  namespaces: Map<string, string>;
+  truncated: boolean;
+  /** An RSS root with no channel in it is some other document. */
+  hasChannel: boolean;
+}
+
+interface OpenElement {
+  name: string;
+  role: 'frame' | 'entry' | 'field' | 'element' | 'inline';
+}
+
+const cdata = (text: string): string => `<![CDATA[${text.replaceAll(']]>', ']]]]><![CDATA[>')}]]>`;
+
+class Repairer implements MarkupHandler {
+  readonly feed: RepairedFeed = {
+    documents: [],
+    bases: [],
+    namespaces: new Map(),
+    truncated: true,
+    hasChannel: false,
+  };
+  private readonly stack: OpenElement[] = [];
+  private readonly entryName: string;
+  private header = '';
+  private batch: string[] = [];
+  private batchChars = 0;
+  private entry: { xml: string; elements: number } | null = null;
+  /** The text field being read. Markup inside it is kept as text, in order, for `htmlToText`. */
+  private field: { parts: string[]; isXhtml: boolean } | null = null;
+  private readonly counts = { entries: 0, elements: 0, headerElements: 0 };
+
+  constructor(private readonly isAtom: boolean) {
+    this.entryName = isAtom ? 'entry' : 'item';
+  }
+
+  private write(xml: string): void {
+    if (this.entry) this.entry.xml += xml;
+    else this.header += xml;
+  }
+
+  text(text: string, isCdata: boolean): void {
+    const role = this.stack.at(-1)?.role;
+    if (!this.field && (role !== 'element' || !text.trim())) return;
+    const decoded = isCdata || this.field?.isXhtml ? text : decodeEntities(text);
+    if (this.field) this.field.parts.push(decoded);
+    else this.write(cdata(decoded));
+  }
+
+  open(tag: Tag, selfClosing: boolean): void {
+    if (++this.counts.elements > MAX_NODES) throw overLimit(MAX_NODES, 'elements');
+    if (this.field) {
+      this.field.parts.push(tag.raw);
+      if (!selfClosing && !UNCLOSED_HTML.has(tag.local)) this.push(tag, 'inline');
+      return;
+    }
+    if (tag.attributes.includes('xmlns:')) this.noteNamespaces(tag);
+    if (tag.local === this.entryName && this.startsEntry(tag)) this.openEntry(tag);
+    else if (!this.entry && (this.stack.length === 0 || tag.local === 'channel')) this.openFrame(tag);
+    else this.openElement(tag);
+    // A link with an href has no content, and is often left unclosed as in HTML.
+    const isVoid =
+      tag.local === 'br' || (tag.local === 'link' && /\shref\s*=/.test(tag.attributes) && this.isAtom);
+    if (selfClosing || isVoid) this.pop();
+  }
+
+  close(tag: Tag): void {
+    const name = tag.name.toLowerCase();
+    const depth = this.stack.findLastIndex((element) => element.name === name);
+    if (depth < 0 || this.stack[depth]?.role === 'inline') this.field?.parts.push(tag.raw);
+    if (depth < 0) return;
+    while (this.stack.length > depth) this.pop();
+  }
+
+  finish(): RepairedFeed {
+    // An entry that never closed is only part of one, and is left out.
+    if (this.entry) this.feed.truncated = true;
+    this.flush(this.header);
+    return this.feed;
+  }
+
+  private push(tag: Tag, role: OpenElement['role']): void {
+    if (this.stack.push({ name: tag.name.toLowerCase(), role }) > MAX_DEPTH)
+      throw overLimit(MAX_DEPTH, 'levels of nesting');
+  }
+
+  private pop(): void {
+    const { name = '', role } = this.stack.pop() ?? {};
+    if (role === 'field' && this.field) {
+      this.write(cdata(this.field.parts.join('')));
+      this.field = null;
+    }
+    if (role === 'field' || role === 'element') this.write(`</${RAW}${name}>`);
+    else if (role === 'entry') this.closeEntry();
+    // RSS 1.0 has its items after the channel, so there only the end of the root is the end.
+    else if (role === 'frame' && (this.stack.length === 0 || this.counts.entries > 0)) this.feed.truncated = false;
+  }
+
+  private noteNamespaces(tag: Tag): void {
+    for (const [name, uri] of attributesOf(tag.attributes)) {
+      if (name.startsWith('xmlns:')) this.feed.namespaces.set(name.slice(6), uri);
+    }
+  }
+
+  /** One directly inside another means that the first lacks its end tag. Deeper ones belong to an extension. */
+  private startsEntry(tag: Tag): boolean {
+    const parent = this.stack.at(-1);
+    if (!this.entry) return this.isAtom || !tag.name.includes(':') || /^rss/i.test(tag.name);
+    return parent?.role === 'entry' && parent.name === tag.name.toLowerCase();
+  }
+
+  private openEntry(tag: Tag): void {
+    if (this.entry) this.pop();
+    if (++this.counts.entries > MAX_ENTRIES) throw overLimit(MAX_ENTRIES, 'entries');
+    this.entry = { xml: `<${this.entryName}${tag.attributes}>`, elements: 0 };
+    this.push(tag, 'entry');
+  }
+
+  private closeEntry(): void {
+    const xml = `${this.entry?.xml}</${this.entryName}>`;
+    this.entry = null;
+    this.batch.push(xml);
+    this.batchChars += xml.length;
+    if (this.batchChars > DOCUMENT_CHARS) this.flush('');
+  }
+
+  private openFrame(tag: Tag): void {
+    const base = attributesOf(tag.attributes).find(([name]) => name === 'xml:base');
+    if (base && this.stack.length < 2) this.feed.bases[this.stack.length] = decodeEntities(base[1]);
+    this.feed.hasChannel ||= this.isAtom || tag.local === 'channel';
+    this.push(tag, 'frame');
+  }
+
+  private openElement(tag: Tag): void {
+    const count = this.entry ? ++this.entry.elements : ++this.counts.headerElements;
+    // The header of RSS 1.0 has an element for each entry.
+    if (count > MAX_ENTRY_ELEMENTS * (this.entry ? 1 : 2))
+      throw overLimit(MAX_ENTRY_ELEMENTS, 'elements in one entry');
+    const parent = this.stack.at(-1)?.role;
+    const isField = TEXT_FIELDS.has(tag.local) && parent !== 'element' && !/\surl\s*=/.test(tag.attributes);
+    this.write(`<${RAW}${tag.name}${tag.attributes}>`);
+    this.push(tag, isField ? 'field' : 'element');
+    if (isField)
+      this.field = {
+        parts: [],
+        isXhtml: tag.local === 'body' || /type\s*=\s*["'][^"']*xhtml/.test(tag.attributes),
+      };
+  }
+
+  private flush(header: string): void {
+    // Every version of RSS goes in the frame of 2.0, which also takes in items that lie outside the channel.
+    const [start, end] = this.isAtom
+      ? ['<feed version="1.0">', '</feed>']
+      : ['<rss version="2.0"><channel>', '</channel></rss>'];
+    this.feed.documents.push([start, ...this.batch, header, end].join(''));
+    this.batch = [];
+    this.batchChars = 0;
+  }
+}
+
+/** `xml` starts at the root element. */
+export function repairFeed(xml: string, isAtom: boolean): RepairedFeed {
+  const repairer = new Repairer(isAtom);
+  scanMarkup(xml, repairer);
+  return repairer.finish();
+}

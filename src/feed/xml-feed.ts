@@ -1,0 +1,113 @@
+import Parser from 'rss-parser';
+import type { RawEntry } from '../domain/entry.js';
+import { isWebUrl, resolveUrl } from '../domain/links.js';
+import { expandDeclaredEntities } from './entities.js';
+import type { Feed, FeedContext } from './feed.js';
+import { RAW, type RepairedFeed, repairFeed } from './repair.js';
+import {
+  attribute,
+  childrenOf,
+  ENTRY_ELEMENTS,
+  plainText,
+  textOf,
+  toRawEntry,
+  type XmlElement,
+} from './xml-entry.js';
+
+const ROOT_OR_COMMENT = /<!--|<(?:[\w.-]{1,50}:)?(rss|feed|rdf)(?=[\s>/])/gi;
+const FEED_ELEMENTS = ['title', 'link', 'ttl'];
+
+/** The prefix we know each namespace by, whatever a feed binds it to. */
+const PREFIXES: [namespace: RegExp, prefix: string][] = [
+  [/w3\.org\/2005\/atom|purl\.org\/atom\/ns|purl\.org\/rss\/1\.0\/?$/i, ''],
+  [/purl\.org\/dc\//i, 'dc:'],
+  [/modules\/content/i, 'content:'],
+  [/yahoo\.com\/mrss/i, 'media:'],
+  [/itunes\.com/i, 'itunes:'],
+  [/1999\/xhtml/i, 'xhtml:'],
+];
+
+/** Skips whatever comes before the root: a PHP warning, a stylesheet, a comment. */
+function findRoot(text: string): { at: number; isAtom: boolean } | null {
+  const pattern = new RegExp(ROOT_OR_COMMENT);
+  for (let match = pattern.exec(text); match; match = pattern.exec(text)) {
+    if (match[1]) return { at: match.index, isAtom: match[1].toLowerCase() === 'feed' };
+    pattern.lastIndex = text.indexOf('-->', match.index);
+    if (pattern.lastIndex < 0) break;
+  }
+  return null;
+}
+
+/** Also undoes the upper-casing that comes with the XML parser's lenient mode. */
+function nameMapper(namespaces: Map<string, string>): (name: string) => string {
+  return (upperCase) => {
+    const name = upperCase.toLowerCase();
+    const colon = name.indexOf(':');
+    if (colon < 0) return name;
+    const prefix = name.slice(RAW.length, colon);
+    const namespace = namespaces.get(prefix) ?? (prefix === 'atom' ? 'w3.org/2005/atom' : '');
+    const known = PREFIXES.find(([pattern]) => pattern.test(namespace));
+    return known ? RAW + known[1] + name.slice(colon + 1) : name;
+  };
+}
+
+const asFields = (names: string[]) => names.map((name) => [name, name, { keepArray: true }]);
+const CUSTOM_FIELDS = {
+  feed: asFields(FEED_ELEMENTS.map((name) => RAW + name)),
+  item: asFields(['$', ...ENTRY_ELEMENTS.map((name) => RAW + name)]),
+};
+
+function parseDocument(
+  xml: string,
+  namespaces: Map<string, string>,
+): Promise<XmlElement & { items: XmlElement[] }> {
+  // A Parser that has met an error can hang when it is used again, so each document gets its own.
+  const parser = new Parser<XmlElement, XmlElement>({
+    // rss-parser takes the same field triples for the feed as for items, though its types say otherwise.
+    customFields: CUSTOM_FIELDS as unknown as Parser.CustomFields<XmlElement, XmlElement>,
+    xml2js: {
+      strict: false,
+      tagNameProcessors: [nameMapper(namespaces)],
+      attrNameProcessors: [(name: string) => name.toLowerCase()],
+    },
+  });
+  return parser.parseString(xml);
+}
+
+/** A feed read from a file has no address, but usually says where it lives. */
+function baseOf(head: XmlElement, repaired: RepairedFeed, baseUrl: string | undefined): string | undefined {
+  const ownAddress = childrenOf(head, 'link')
+    .map((link) => textOf(link) || attribute(link, 'href'))
+    .find(isWebUrl);
+  return repaired.bases.reduce((outer, base) => resolveUrl(base, outer) ?? outer, baseUrl ?? ownAddress);
+}
+
+/** RSS or Atom of any version, or `null` if the text is neither. */
+export async function readXmlFeed(text: string, context: FeedContext): Promise<Feed | null> {
+  const root = findRoot(text);
+  if (!root) return null;
+  const prolog = text.slice(0, root.at);
+  const repaired = repairFeed(expandDeclaredEntities(prolog, text.slice(root.at)), root.isAtom);
+  const { documents, namespaces } = repaired;
+
+  const head = await parseDocument(documents.pop() ?? '', namespaces);
+  const base = baseOf(head, repaired, context.baseUrl);
+  const entries: RawEntry[] = [];
+  const take = (items: XmlElement[]): void => {
+    for (const item of items) entries.push(toRawEntry(item, base, context.timezone));
+  };
+  for (let xml = documents.shift(); xml; xml = documents.shift())
+    take((await parseDocument(xml, namespaces)).items);
+  take(head.items);
+
+  // A web page can mention <feed> or carry a block of RDF.
+  if (entries.length === 0 && (/<html[\s>]/i.test(prolog) || !(repaired.hasChannel || repaired.truncated)))
+    return null;
+  const ttlMinutes = Number.parseInt(textOf(childrenOf(head, 'ttl')[0]), 10);
+  return {
+    title: plainText(childrenOf(head, 'title')[0] ?? '', false),
+    entries,
+    ttlSeconds: ttlMinutes > 0 ? Math.min(ttlMinutes, 1e6) * 60 : null,
+    truncated: repaired.truncated,
+  };
+}
