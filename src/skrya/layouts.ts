@@ -1,0 +1,89 @@
+import type { Language } from '../domain/advice.js';
+import { type Event, extraKeys, type Item, toEvent } from '../domain/event.js';
+import { sha256 } from '../domain/hashes.js';
+import type { IngestFormat } from '../domain/settings.js';
+import type { SourceState } from '../domain/source.js';
+import { collapse, normalize } from '../domain/text.js';
+import { iso } from '../domain/time.js';
+import { PRODUCT } from '../package.js';
+
+export const INGEST_V1 = 'skrya.ingest.v1';
+export const INGEST_V2 = 'skrya.ingest.v2';
+const PRODUCER = { kind: 'store', name: PRODUCT, persistent: true } as const;
+
+/** latest-ingest.json in the default layout. */
+export interface EventsFile {
+  interface_version: typeof INGEST_V2;
+  topic_id: string;
+  fetched_at: string;
+  producer: { kind: string; name: string; persistent: boolean };
+  source_generations: Record<string, number>;
+  events: Event[];
+}
+
+type ItemWithText = Item & { content: string | null };
+
+const generationsOf = (sources: SourceState[]): Record<string, number> =>
+  Object.fromEntries(sources.map((source) => [source.id, source.generation]));
+
+export function eventsHeader(topicId: string, sources: SourceState[], now: number): Omit<EventsFile, 'events'> {
+  const source_generations = generationsOf(sources);
+  return {
+    interface_version: INGEST_V2,
+    topic_id: topicId,
+    fetched_at: iso(now),
+    producer: PRODUCER,
+    source_generations,
+  };
+}
+
+/** The file up to its first row. The time and the producer come early, where cleanup looks for them. */
+export function fileOpening(format: IngestFormat, topicId: string, sources: SourceState[], now: number): string {
+  const common = { topic_id: topicId, retrieved_at: iso(now), producer: PRODUCER };
+  const header = {
+    events: eventsHeader(topicId, sources, now),
+    v1: { interface_version: INGEST_V1, ...common },
+    items: { interface_version: INGEST_V2, ...common, source_generations: generationsOf(sources) },
+  }[format];
+  return `${JSON.stringify(header).slice(0, -1)},"${format === 'events' ? 'events' : 'items'}":[`;
+}
+
+export const FILE_CLOSING = '\n]}\n';
+
+function v1Row(item: ItemWithText, source: SourceState, language: Language) {
+  const { notice, source_name } = toEvent(item, source, language);
+  const row = {
+    id: item.event_id,
+    title: item.title,
+    url: item.url,
+    source_name,
+    published_at: item.published_at,
+    fetched_at: source.last_success_at ?? item.first_seen_at,
+    // Skrya silently drops an item that has neither summary nor content.
+    summary: item.description || item.title,
+    content: item.content ?? item.description,
+    notice,
+  };
+  return item.extra === null ? row : { ...row, ...extraKeys(item), ...row };
+}
+
+/** The two hashes are Skrya's own, which differ from the store's. */
+function itemsRow(item: ItemWithText, source: SourceState, language: Language): object {
+  const row = v1Row(item, source, language);
+  return {
+    ...row,
+    source_id: source.id,
+    generation: item.generation,
+    event_id: sha256(`${source.id}|${row.url || `title:${normalize(row.title)}`}`),
+    content_hash: sha256([row.title, row.summary, row.content].map(collapse).join('\x1f')),
+  };
+}
+
+export const ROW_WRITERS: Record<
+  IngestFormat,
+  (item: ItemWithText, source: SourceState, language: Language) => object
+> = {
+  events: toEvent,
+  v1: v1Row,
+  items: itemsRow,
+};
