@@ -1,0 +1,51 @@
+import { randomUUID } from 'node:crypto';
+import { mkdir, open, rename, rm, stat } from 'node:fs/promises';
+import { dirname, resolve } from 'node:path';
+import { copyDatabase, isBackupHeader } from '../db/backup.js';
+import { codeOf, StoreError } from '../domain/errors.js';
+import { databaseFile } from '../skrya/data-root.js';
+import type { Context } from './context.js';
+
+export interface BackupResult {
+  file: string;
+  bytes: number;
+}
+
+/** Only nothing, an empty file or an earlier backup may be replaced. */
+async function isReplaceable(path: string): Promise<boolean> {
+  try {
+    const file = await open(path);
+    const { buffer, bytesRead } = await file.read(Buffer.alloc(100)).finally(() => file.close());
+    return bytesRead === 0 || isBackupHeader(buffer.subarray(0, bytesRead));
+  } catch (error) {
+    return codeOf(error) === 'ENOENT';
+  }
+}
+
+/** Closing a descriptor of the live file would drop this process's locks on it, so it must not even be opened. */
+async function isLiveDatabase(context: Context, path: string): Promise<boolean> {
+  const live = databaseFile(context.root);
+  const idOf = (file: string): Promise<string | null> =>
+    stat(file).then(
+      ({ dev, ino }) => `${dev}:${ino}`,
+      () => null,
+    );
+  const [target, ...own] = await Promise.all([path, live, `${live}-wal`, `${live}-shm`].map(idOf));
+  return target !== null && own.includes(target ?? null);
+}
+
+export async function backup(context: Context, target: string): Promise<BackupResult> {
+  const file = resolve(target);
+  if ((await isLiveDatabase(context, file)) || !(await isReplaceable(file))) {
+    throw new StoreError('conflict', `${file} exists and is not an earlier backup. Name another file.`);
+  }
+  const temporary = `${file}.${randomUUID().slice(0, 8)}.tmp`;
+  await mkdir(dirname(file), { recursive: true });
+  try {
+    await copyDatabase(context.db, temporary);
+    await rename(temporary, file);
+  } finally {
+    await rm(temporary, { force: true });
+  }
+  return { file, bytes: (await stat(file)).size };
+}
