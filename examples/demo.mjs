@@ -1,0 +1,30 @@
+// `npm start`: runs the real command on a temporary copy of the example data root.
+import { execFileSync } from 'node:child_process';
+import { cpSync, mkdtempSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+
+const here = (path) => fileURLToPath(new URL(path, import.meta.url));
+const root = mkdtempSync(join(tmpdir(), 'skrya-example-'));
+cpSync(here('data-root'), root, { recursive: true });
+
+const run = (args, stdio) =>
+  execFileSync(process.execPath, [here('../bin/skrya-store.js'), ...args, '--data-root', root], { stdio });
+
+function show(...args) {
+  console.log(`\n$ skrya-store ${args.join(' ')}`);
+  run(args, 'inherit');
+}
+
+show('refresh');
+console.log('\nTwo more refreshes, with --force, bring the broken sources to three failures in a row.');
+run(['refresh', '--force'], 'ignore');
+run(['refresh', '--force'], 'ignore');
+show('status');
+show('digest', 'rank', 'ai');
+show('report', 'ai', '--lang', 'zh-CN');
+show('export');
+console.log(
+  `\nThe database is ${join(root, 'store.sqlite')}. To go on:\n  node bin/skrya-store.js --data-root ${root} serve`,
+);

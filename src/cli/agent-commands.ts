@@ -1,0 +1,144 @@
+// The commands of an agent's day: digests, changes, search and pushed results.
+import type { Command } from 'commander';
+import { StoreError } from '../domain/errors.js';
+import { MAX_INGEST_BYTES } from '../domain/limits.js';
+import { plural, printable } from '../domain/text.js';
+import type { IngestResult } from '../jobs/ingest.js';
+import { readJsonInput } from '../skrya/input-file.js';
+import { checkSize } from '../skrya/json-file.js';
+import { define, run } from './run.js';
+import { eventsView, rankView } from './views.js';
+
+async function readStandardInput(): Promise<Buffer> {
+  if (process.stdin.isTTY)
+    throw new StoreError('invalid_input', 'Pipe the results in, or give --file or --error.');
+  const chunks: Buffer[] = [];
+  let size = 0;
+  for await (const chunk of process.stdin) {
+    size += chunk.length;
+    checkSize('Standard input', size, MAX_INGEST_BYTES);
+    chunks.push(chunk);
+  }
+  return Buffer.concat(chunks);
+}
+
+function ingestView(result: IngestResult): string[] {
+  const name = `${result.topic_id}/${result.source_id}`;
+  const summary = result.error
+    ? `Recorded a failure of ${name}, which is ${result.status}.`
+    : `Stored ${plural(result.stored, 'item')} as generation ${result.generation} of ${name}: ${result.new} new, ${result.updated} updated.`;
+  return [
+    ...result.skipped.map(
+      ({ position, id, reason }) => `Skipped item ${position}${id ? ` (${id})` : ''}: it ${reason}.`,
+    ),
+    summary,
+  ].map(printable);
+}
+
+function addDigestCommands(program: Command): void {
+  const digest = program.command('digest').description('rank stories, and remember which were delivered');
+
+  define(
+    digest,
+    'rank <topic>',
+    'list the best stories, and write nothing',
+    'digest rank ai --repeats skip --json',
+  )
+    .option('--limit <n>', 'default: 15')
+    .option('--scores <file>', 'JSON that maps event_id to your own score')
+    .option('--repeats <mode>', 'demote or skip (default: demote)')
+    .option('--channel <name>', 'whose memory to use')
+    .option('--id <id>', 'ignore the recorded digest with this id')
+    .action((topic, options, command) => {
+      const scores = options.scores === undefined ? undefined : readJsonInput(options.scores);
+      return run(command, (store) => store.digests.rank(topic, { ...options, scores }), rankView);
+    });
+
+  define(
+    digest,
+    'record <topic> <event_id...>',
+    'say which events were delivered',
+    'digest record ai 66e5f964e7ec --id 2026-05-17',
+  )
+    .option('--id <id>', 'recording an id again replaces that digest')
+    .option('--channel <name>', 'whose memory to use')
+    .action((topic, eventIds, options, command) =>
+      run(
+        command,
+        (store) => store.digests.record(topic, eventIds, options),
+        (it) => [
+          printable(
+            `${it.replaced ? 'Replaced' : 'Recorded'} digest ${it.id} with ${plural(it.recorded, 'event')}.`,
+          ),
+        ],
+      ),
+    );
+}
+
+export function addAgentCommands(program: Command): void {
+  addDigestCommands(program);
+
+  define(
+    program,
+    'changes <topic>',
+    'list the items that are new or updated since a cursor',
+    'changes ai --after 1042 --json',
+  )
+    .option('--after <cursor>', 'from the previous page')
+    .option('--limit <n>', 'default: 100')
+    .action((topic, options, command) =>
+      run(
+        command,
+        (store) => store.changes(topic, options),
+        (it) => [...eventsView(it), `Next: --after ${it.cursor}${it.has_more ? ' (there is more)' : ''}`],
+      ),
+    );
+
+  define(
+    program,
+    'search <words...>',
+    'search all stored items',
+    'search 芯片 --topic ai',
+    'search agent browser --since 2026-05-01',
+  )
+    .option('--topic <topic>', 'only this topic')
+    .option('--source <id>', 'only this source')
+    .option('--since <date>', 'the earliest date')
+    .option('--until <date>', 'the latest date')
+    .option('--limit <n>', 'default: 20')
+    // A word may start with a dash. Two dashes are taken for a mistyped option, unless "--" came first.
+    .allowUnknownOption()
+    .action((words: string[], options, command: Command) => {
+      const typo = process.argv.includes('--') ? undefined : words.find((word) => /^--[a-z]\S*$/.test(word));
+      if (typo) command.error(`error: unknown option '${typo}'`);
+      return run(command, (store) => store.search(words.join(' '), options), eventsView);
+    });
+
+  define(
+    program,
+    'ingest <topic>',
+    'store results that the agent found itself',
+    'ingest ai --file results.json',
+    'ingest ai --error "search quota used up"',
+  )
+    .option('--file <file>', 'default: standard input')
+    .option('--source <id>', 'default: the first runtime-retrieval source, or "ingest"')
+    .option('--error <text>', 'record a failure instead')
+    .action(async (topic, { file, ...options }, command) => {
+      const piped = file === '-' || (file === undefined && options.error === undefined);
+      const input = piped ? { data: await readStandardInput() } : { file };
+      return run(command, (store) => store.ingest(topic, { ...options, ...input }), ingestView);
+    });
+
+  define(program, 'import [topic...]', "load Skrya's own archives as history", 'import').action(
+    (topics, _, command) =>
+      run(
+        command,
+        (store) => store.import({ topics }),
+        ({ imports }) =>
+          imports.map((it) =>
+            printable(`${it.topic_id}: ${plural(it.files, 'file')}, ${plural(it.items, 'new item')}`),
+          ),
+      ),
+  );
+}

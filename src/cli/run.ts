@@ -1,0 +1,59 @@
+import type { Command } from 'commander';
+import type { Store } from '../api.js';
+import { type ConfigProblem, describeProblem, type StoreErrorCode } from '../domain/errors.js';
+import type { StoreOptions } from '../jobs/options.js';
+import { openStore } from '../store.js';
+import { ProgressLine, warn } from './terminal.js';
+
+export const EXIT = { done: 0, failed: 1, usage: 2, unhealthy: 3 } as const;
+
+export const exitCodeFor = (code: StoreErrorCode): number =>
+  ['invalid_input', 'config', 'not_found', 'conflict', 'too_large'].includes(code) ? EXIT.usage : EXIT.failed;
+
+/** Adds a command whose help ends with examples. */
+export function define(parent: Command, usage: string, description: string, ...examples: string[]): Command {
+  const lines = examples.map((example) => `  skrya-store ${example}`).join('\n');
+  return parent.command(usage).description(description).addHelpText('after', `\nExamples:\n${lines}`);
+}
+
+/** Opens the store for `work`. SIGINT and SIGTERM fire the signal, so that leases are freed; a second one kills. */
+export async function withStore<T>(
+  command: Command,
+  options: StoreOptions,
+  work: (store: Store, signal: AbortSignal) => Promise<T>,
+): Promise<T> {
+  const stop = new AbortController();
+  const store = await openStore({ ...options, dataRoot: command.optsWithGlobals().dataRoot, signal: stop.signal });
+  const onSignal = (): void => {
+    process.off('SIGINT', onSignal).off('SIGTERM', onSignal);
+    stop.abort();
+  };
+  process.on('SIGINT', onSignal).on('SIGTERM', onSignal);
+  try {
+    return await work(store, stop.signal);
+  } finally {
+    await store.close();
+  }
+}
+
+/** Runs one call of the library, and prints its result as JSON or through `view`. */
+export async function run<T extends object>(
+  command: Command,
+  call: (store: Store) => Promise<T>,
+  view: (result: T) => string[],
+  exitCode: (result: T) => number = () => EXIT.done,
+): Promise<void> {
+  const progress = new ProgressLine();
+  const onProgress: StoreOptions['onProgress'] = ({ done, total, result }) =>
+    progress.show(`${done}/${total} ${result.source_id}`);
+  const result = await withStore(command, { onProgress }, call).finally(() => progress.clear());
+
+  const { problems = [], warnings = [] } = result as { problems?: ConfigProblem[]; warnings?: string[] };
+  const output = command.optsWithGlobals().json
+    ? JSON.stringify(result, null, process.stdout.isTTY ? 2 : 0)
+    : view(result).join('\n');
+  if (output) process.stdout.write(`${output}\n`);
+  for (const warning of warnings) warn(`warning: ${warning}`);
+  for (const problem of problems) warn(`error: ${describeProblem(problem)}`);
+  process.exitCode = problems.length > 0 ? EXIT.usage : exitCode(result);
+}

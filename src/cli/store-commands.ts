@@ -1,0 +1,97 @@
+// The commands that fetch, look at and look after the store.
+import type { Command } from 'commander';
+import { plural, printable } from '../domain/text.js';
+import { define, EXIT, run } from './run.js';
+import { eventsView, refreshView, rowsView, statusView } from './views.js';
+
+export function addStoreCommands(program: Command): void {
+  define(
+    program,
+    'refresh [topic...]',
+    'fetch what is due, store it, export and prune',
+    'refresh',
+    'refresh ai --source verge --force',
+  )
+    .option('--source <id>', 'only this source')
+    .option('--force', 'ignore the TTL and the wait after a failure')
+    .option('--dry-run', 'say what is due, and do nothing')
+    .action((topics, options, command) =>
+      run(
+        command,
+        (store) => store.refresh({ ...options, topics }),
+        refreshView,
+        ({ offline }) => (offline ? EXIT.failed : EXIT.done),
+      ),
+    );
+
+  define(program, 'status [topic]', 'show the health of each source', 'status', 'status ai --check')
+    .option('--check', 'exit 3 if a source is not ok')
+    .option('--lang <language>', "zh-CN or en, for the advice (default: the topic's)")
+    .action((topic, { check, lang }, command) =>
+      run(
+        command,
+        (store) => store.status(topic, { lang }),
+        statusView,
+        ({ healthy }) => (check && !healthy ? EXIT.unhealthy : EXIT.done),
+      ),
+    );
+
+  define(program, 'report <topic>', "print the digest's section on source health", 'report ai --lang en')
+    .option('--lang <language>', "zh-CN or en (default: the topic's)")
+    .action((topic, options, command) =>
+      run(
+        command,
+        (store) => store.report(topic, options),
+        ({ markdown }) => [markdown],
+      ),
+    );
+
+  define(program, 'events <topic>', 'list the current events', 'events ai --source verge --json')
+    .option('--source <id>', 'only this source')
+    .action((topic, options, command) => run(command, (store) => store.events(topic, options), eventsView));
+
+  define(program, 'export [topic...]', 'write the JSON files again', 'export ai --format v1')
+    .option('--format <layout>', 'events, v1 or items (default: ingest_format in store.json)')
+    .action((topics, options, command) =>
+      run(
+        command,
+        (store) => store.export({ ...options, topics }),
+        ({ exports }) =>
+          exports
+            .flatMap((it) => [it.health_file, `${it.ingest_file} (${plural(it.events, 'event')})`])
+            .map(printable),
+      ),
+    );
+
+  define(
+    program,
+    'sql <query>',
+    'run one read-only query',
+    'sql "SELECT name, status, last_error FROM source_health"',
+  ).action((query, _, command) => run(command, (store) => store.sql(query), rowsView));
+
+  define(program, 'prune', 'delete old items, removed sources and old archives', 'prune --dry-run')
+    .option('--dry-run', 'only count')
+    .action((options, command) =>
+      run(
+        command,
+        (store) => store.prune(options),
+        (it) => [
+          `${it.dry_run ? 'Would delete' : 'Deleted'} ${plural(it.items, 'item')}, ${plural(it.sources, 'source')} and ${plural(it.archives, 'archive')}.`,
+        ],
+      ),
+    );
+
+  define(
+    program,
+    'backup <file>',
+    'copy the database, even while others write to it',
+    'backup ~/backups/store.sqlite',
+  ).action((file, _, command) =>
+    run(
+      command,
+      (store) => store.backup(file),
+      (it) => [printable(`Wrote ${it.file} (${it.bytes} bytes).`)],
+    ),
+  );
+}

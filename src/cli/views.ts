@@ -1,0 +1,132 @@
+// How each result reads on a terminal. Every function returns lines.
+import type { SqlRow } from '../db/raw-sql.js';
+import { groupBy } from '../domain/collections.js';
+import type { Event } from '../domain/event.js';
+import type { Condition, SourceStatus } from '../domain/source-status.js';
+import { plural, printable, shorten } from '../domain/text.js';
+import type { RankResult } from '../jobs/digests.js';
+import type { SourceResult } from '../jobs/options.js';
+import type { RefreshResult } from '../jobs/refresh.js';
+import type { HistoryResult, StatusResult } from '../jobs/status.js';
+import { type Cell, type Color, table } from './terminal.js';
+
+const COLORS: Record<Condition, Color> = {
+  ok: 'green',
+  degraded: 'yellow',
+  error: 'red',
+  offline: 'yellow',
+  expired: 'yellow',
+  pending: 'gray',
+};
+
+const indented = (text: string): string => `    ${printable(text)}`;
+const minute = (time: string | null): string | null => time && `${time.slice(0, 10)} ${time.slice(11, 16)}`;
+
+function notesOn(source: SourceStatus): string[] {
+  const notes = [
+    source.offline_reason && `offline, not counted: ${source.offline_reason}`,
+    source.last_error,
+    source.advice,
+    ...source.warnings.map(({ kind, message }) => `${kind}: ${message}`),
+  ];
+  return notes.flatMap((note) => (note ? indented(note) : []));
+}
+
+function sourceRow(source: SourceStatus): Cell[] {
+  const { condition, enabled, source_id, name, consecutive_failures, generation, item_count } = source;
+  const dot: Cell = enabled
+    ? { text: `● ${condition}`, color: COLORS[condition] }
+    : { text: '○ disabled', color: 'gray' };
+  const next = !enabled || source.type === 'runtime-retrieval' ? null : (minute(source.next_fetch_at) ?? 'now');
+  return [
+    dot,
+    source_id,
+    shorten(name, 30),
+    consecutive_failures,
+    generation,
+    item_count,
+    minute(source.last_success_at),
+    next,
+  ];
+}
+
+function sourceTable(sources: SourceStatus[]): string[] {
+  const heading = ['STATUS', 'SOURCE', 'NAME', 'FAILS', 'GEN', 'ITEMS', 'LAST OK (UTC)', 'NEXT (UTC)'];
+  const [head = '', ...rows] = table([heading, ...sources.map(sourceRow)]);
+  return [head, ...sources.flatMap((source, i) => [rows[i] ?? '', ...(source.enabled ? notesOn(source) : [])])];
+}
+
+export function statusView({ topics, sources, disabled }: StatusResult): string[] {
+  if (topics.length === 0) return ['There are no topics yet. "skrya-store source add <topic> <url>" makes one.'];
+  const byTopic = groupBy([...sources, ...disabled], ({ topic_id }) => topic_id);
+  return topics.flatMap(({ topic_id, name }, i) => {
+    const own = byTopic.get(topic_id);
+    const title = printable(name === topic_id ? topic_id : `${topic_id} (${name})`);
+    return [...(i > 0 ? [''] : []), title, ...(own ? sourceTable(own) : ['No sources to show.'])];
+  });
+}
+
+export function historyView({ source, attempts }: HistoryResult): string[] {
+  const rows = attempts.map((it): Cell[] => [
+    it.started_at,
+    it.outcome,
+    it.http_status,
+    it.duration_ms,
+    it.new_items,
+    it.updated_items,
+    it.status_before === it.status_after ? it.status_after : `${it.status_before} -> ${it.status_after}`,
+    it.error === null ? '' : `[${it.error_kind}] ${it.error}`,
+  ]);
+  const heading = ['TIME', 'OUTCOME', 'HTTP', 'MS', 'NEW', 'UPDATED', 'STATUS', 'ERROR'];
+  return [...sourceTable([source]), '', ...(rows.length > 0 ? table([heading, ...rows]) : ['No attempts yet.'])];
+}
+
+export function resultDetail(result: SourceResult): string {
+  if (result.outcome === 'skipped')
+    return result.reason === 'dry_run' ? 'due: would be fetched' : String(result.reason).replace('_', ' ');
+  return result.error ?? `${result.new} new, ${result.updated} updated`;
+}
+
+/** Sources that are merely fine go unlisted, unless there are few or it is a dry run. */
+export function refreshView({ results, offline }: RefreshResult): string[] {
+  const isRoutine = (it: SourceResult): boolean =>
+    it.error === null && it.reason !== 'dry_run' && it.reason !== 'paused';
+  const listed = results.length <= 20 ? results : results.filter((it) => !isRoutine(it));
+  const counts = [...groupBy(results, ({ outcome }) => outcome.replace('_', ' '))].map(
+    ([name, group]) => `${group.length} ${name}`,
+  );
+  const added = results.reduce((sum, it) => sum + it.new, 0);
+  return [
+    ...table(
+      listed.map((it) => [`${it.topic_id}/${it.source_id}`, it.outcome.replace('_', ' '), resultDetail(it)]),
+    ),
+    `${plural(results.length, 'source')}: ${[...counts, plural(added, 'new item')].join(', ')}`,
+    ...(offline ? ['This machine or its proxy is offline. No source was blamed.'] : []),
+  ];
+}
+
+function eventLines(event: Event, lead: string, notes: (string | false)[] = []): string[] {
+  const about = [event.source_name, minute(event.published_at), ...notes, event.notice]
+    .filter(Boolean)
+    .join(' · ');
+  return [printable(`${lead} ${event.title}`), indented(about), ...(event.url ? [indented(event.url)] : [])];
+}
+
+export const eventsView = ({ events }: { events: Event[] }): string[] =>
+  events.length > 0 ? events.flatMap((event) => eventLines(event, event.event_id)) : ['No events.'];
+
+export function rankView({ events, report }: RankResult): string[] {
+  const lines = events.flatMap((event) =>
+    eventLines(event, event.event_id, [
+      `score ${event.score.toPrecision(2)}`,
+      event.repeat && (event.updated ? 'shown before, updated since' : 'shown before'),
+      event.also_in.length > 0 && `also in ${event.also_in.map((it) => it.source_id).join(', ')}`,
+    ]),
+  );
+  return [...(lines.length > 0 ? lines : ['No events.']), '', report];
+}
+
+export const rowsView = (rows: SqlRow[]): string[] =>
+  rows[0]
+    ? table([Object.keys(rows[0]), ...rows.map((row) => Object.values(row).map((value) => value ?? 'NULL'))])
+    : ['No rows.'];

@@ -1,0 +1,89 @@
+import { Hono, type HonoRequest } from 'hono';
+import { bodyLimit } from 'hono/body-limit';
+import { secureHeaders } from 'hono/secure-headers';
+import type { Store } from '../api.js';
+import { StoreError } from '../domain/errors.js';
+import { MIB } from '../domain/limits.js';
+import { checked } from '../jobs/requests.js';
+import type { Scheduler } from '../jobs/scheduler.js';
+import { parseJsonInput } from '../skrya/input-file.js';
+import { guard } from './guard.js';
+import type { Metrics } from './metrics.js';
+import { openApiDocument } from './openapi.js';
+import { pageRoutes } from './page/routes.js';
+import { CONTENT_SECURITY_POLICY } from './page/style.js';
+import { problem, STATUS_OF } from './problem.js';
+import { ROUTES } from './routes.js';
+
+export interface Service {
+  store: Store;
+  scheduler: Scheduler;
+  metrics: Metrics;
+  onError(error: Error): void;
+}
+
+const MAX_BODY_BYTES = 16 * MIB;
+
+/** No body at all is an empty object, so that `curl -X POST` is enough for a refresh. */
+async function jsonBody(request: HonoRequest): Promise<unknown> {
+  const bytes = new Uint8Array(await request.arrayBuffer());
+  return bytes.length === 0 ? {} : parseJsonInput('The body', bytes);
+}
+
+function addApi(app: Hono, store: Store): void {
+  for (const { method, path, query, body, status = 200, handle } of ROUTES) {
+    app.on(method, path, async (context) => {
+      const { topic = '', id = '' } = context.req.param() as Record<string, string>;
+      const call = {
+        query: query ? checked(query, context.req.query(), 'query') : {},
+        body: body ? checked(body, await jsonBody(context.req), 'body') : {},
+      };
+      return context.json(await handle({ store, topic, id, ...call }), status);
+    });
+  }
+  for (const path of new Set(ROUTES.map((route) => route.path))) {
+    const allow = ROUTES.flatMap((route) => (route.path === path ? route.method : [])).join(', ');
+    app.all(path, () => problem(405, 'method_not_allowed', `This route takes ${allow}.`, { allow }));
+  }
+}
+
+export function createApp({ store, scheduler, metrics, onError }: Service, token: string | undefined): Hono {
+  const app = new Hono();
+  const openApi = openApiDocument(ROUTES);
+  // With "no-referrer", a browser would send "Origin: null" on the page's own forms.
+  app.use(
+    secureHeaders({
+      contentSecurityPolicy: CONTENT_SECURITY_POLICY,
+      referrerPolicy: 'same-origin',
+      strictTransportSecurity: false,
+    }),
+  );
+  app.use(guard(token));
+  const tooLarge = (): Response =>
+    problem(413, 'too_large', `The body is larger than the limit of ${MAX_BODY_BYTES / MIB} MiB.`);
+  app.on(['POST', 'PATCH'], '*', bodyLimit({ maxSize: MAX_BODY_BYTES, onError: tooLarge }));
+
+  app.get('/healthz', (context) =>
+    scheduler.healthy
+      ? context.json({ status: 'ok' })
+      : problem(503, 'scheduler_failing', 'The scheduler is not working. The log says why.'),
+  );
+  app.get('/openapi.json', (context) => context.json(openApi));
+  app.get('/metrics', async (context) =>
+    context.body(await metrics.render(await store.status(), Date.now()), 200, {
+      'content-type': metrics.contentType,
+    }),
+  );
+  addApi(app, store);
+  app.route('/', pageRoutes(store));
+
+  app.notFound(() => problem(404, 'not_found', 'No such route. /openapi.json lists them.'));
+  app.onError((error) => {
+    const known = error instanceof StoreError;
+    if (!known || error.code === 'storage') onError(error);
+    return known
+      ? problem(STATUS_OF[error.code], error.code, error.message)
+      : problem(500, 'internal', 'The log has the cause.');
+  });
+  return app;
+}

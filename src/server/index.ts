@@ -1,0 +1,53 @@
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { getRequestListener } from '@hono/node-server';
+import { isLoopback } from '../domain/addresses.js';
+import { codeOf, StoreError } from '../domain/errors.js';
+import { checked } from '../jobs/requests.js';
+import { wholeNumber } from '../skrya/typed.js';
+import { createApp, type Service } from './app.js';
+
+export { createMetrics } from './metrics.js';
+
+export interface Listener {
+  host: string;
+  port: number;
+  token: string | undefined;
+}
+
+/** How long requests under way may take to finish when the server stops. */
+const GRACE_MS = 1500;
+
+export function checkListener(given: { host: string; port: string; token: string | undefined }): Listener {
+  const host = given.host.replace(/^\[|\]$/g, '');
+  const token = given.token?.trim() || undefined;
+  if (token === undefined && !isLoopback(host)) {
+    throw new StoreError(
+      'config',
+      `Listening on "${host}" lets other machines in. Set SKRYA_STORE_TOKEN to a long random secret.`,
+    );
+  }
+  return { host, token, port: checked(wholeNumber(0, 65_535), given.port, 'port') };
+}
+
+export async function listen(
+  service: Service,
+  { host, port, token }: Listener,
+): Promise<{ url: string; close(): Promise<void> }> {
+  const server = createServer(getRequestListener(createApp(service, token).fetch));
+  await once(server.listen(port, host), 'listening').catch((error: unknown) => {
+    throw new StoreError(
+      'busy',
+      `Cannot listen on ${host}:${port} (${codeOf(error)}). Choose another --port or --host.`,
+    );
+  });
+  return {
+    url: `http://${host.includes(':') ? `[${host}]` : host}:${(server.address() as AddressInfo).port}`,
+    async close() {
+      const cutOff = setTimeout(() => server.closeAllConnections(), GRACE_MS);
+      await once(server.close(), 'close');
+      clearTimeout(cutOff);
+    },
+  };
+}
