@@ -10,7 +10,7 @@ const root = mkdtempSync(join(tmpdir(), 'skrya-example-'));
 cpSync(here('data-root'), root, { recursive: true });
 
 const run = (args, stdio) =>
-  execFileSync(process.execPath, [here('../bin/skrya-store.js'), ...args, '--data-root', root], { stdio });
+  execFileSync(process.execPath, [here('../bin/skrya-store.cjs'), ...args, '--data-root', root], { stdio });
 
 function show(...args) {
   console.log(`\n$ skrya-store ${args.join(' ')}`);
@@ -26,5 +26,5 @@ show('digest', 'rank', 'ai');
 show('report', 'ai', '--lang', 'zh-CN');
 show('export');
 console.log(
-  `\nThe database is ${join(root, 'store.sqlite')}. To go on:\n  node bin/skrya-store.js --data-root ${root} serve`,
+  `\nThe database is ${join(root, 'store.sqlite')}. To go on:\n  node bin/skrya-store.cjs --data-root ${root} serve`,
 );

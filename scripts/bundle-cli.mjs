@@ -1,26 +1,44 @@
-// Joins the compiled command into a few files in bin/. Loading zod and Drizzle as their hundreds of modules takes
-// five times as long as Node takes to start, on every command. The library in dist/ is plain tsc output.
-import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+// Joins the compiled command into one file, and saves V8's bytecode for it. Loading zod and Drizzle as their
+// hundreds of modules takes ten times as long as Node takes to start. The library in dist/ is plain tsc output.
+import { execFileSync } from 'node:child_process';
+import { cpSync, existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
 
-const INLINED = ['commander', 'drizzle-orm', 'get-east-asian-width', 'ipaddr.js', 'jsonc-parser', 'zod'];
+const INLINED = [
+  'commander',
+  'drizzle-orm',
+  'encoding-sniffer',
+  'get-east-asian-width',
+  'ipaddr.js',
+  'jsonc-parser',
+  'p-limit',
+  'yocto-queue',
+  'zod',
+];
 const manifestOf = (folder) => JSON.parse(readFileSync(`${folder}/package.json`, 'utf8'));
+const { dependencies } = manifestOf('.');
 
-rmSync('bin', { recursive: true, force: true });
+rmSync('dist/cli.cache', { force: true });
 await build({
-  entryPoints: { 'skrya-store': 'dist/cli/main.js' },
-  outdir: 'bin',
+  entryPoints: ['dist/cli/main.js'],
+  outfile: 'dist/cli.cjs',
   bundle: true,
-  splitting: true,
-  format: 'esm',
+  // In CommonJS, what a command does not use is never loaded, and Node's ES module loader never starts.
+  format: 'cjs',
   platform: 'node',
   target: 'node20',
   mainFields: ['module', 'main'],
-  external: Object.keys(manifestOf('.').dependencies).filter((name) => !INLINED.includes(name)),
-  // The CommonJS packages among them call `require` for Node's own modules.
-  banner: {
-    js: "import { createRequire as requireFrom } from 'node:module'; const require = requireFrom(import.meta.url);",
-  },
+  supported: { 'dynamic-import': false },
+  minify: true,
+  lineLimit: 200,
+  external: [...Object.keys(dependencies).filter((name) => !INLINED.includes(name)), 'encoding-sniffer'],
+  // Only its small sniffer is inlined, not its decoding tables.
+  alias: { 'encoding-sniffer/sniffer': fileURLToPath(import.meta.resolve('encoding-sniffer/sniffer')) },
+  define: { 'import.meta.url': 'bundleUrl' },
+  banner: { js: "'use strict'; const bundleUrl = require('node:url').pathToFileURL(__filename);" },
   logLevel: 'warning',
 });
 
@@ -29,7 +47,19 @@ const notices = INLINED.map((name) => {
   const file = ['LICENSE', 'LICENSE.md', 'license'].map((it) => `node_modules/${name}/${it}`).find(existsSync);
   return `${name} ${version} (${license})\n\n${file ? readFileSync(file, 'utf8') : `https://spdx.org/licenses/${license}.html\n`}`;
 });
-writeFileSync(
-  'bin/LICENSES.txt',
-  `The files in this folder include code of these packages.\n\n${notices.join('\n\n')}`,
-);
+writeFileSync('dist/cli.LICENSES.txt', `cli.cjs includes code of these packages.\n\n${notices.join('\n\n')}`);
+
+// V8 compiles a function when it is first called, so the bytecode is taken after a real run.
+const root = mkdtempSync(join(tmpdir(), 'skrya-build-'));
+cpSync('examples/data-root', root, { recursive: true });
+const warmUp = `
+  process.argv = [process.execPath, 'skrya-store', 'status', '--data-root', ${JSON.stringify(root)}];
+  const script = require('./bin/skrya-store.cjs');
+  process.on('exit', () => require('node:fs').writeFileSync('dist/cli.cache', script.createCachedData()));`;
+try {
+  execFileSync(process.execPath, { input: warmUp, stdio: ['pipe', 'ignore', 'inherit'] });
+} catch {
+  console.warn('The command was built without its bytecode, and will start more slowly.');
+} finally {
+  rmSync(root, { recursive: true, force: true });
+}

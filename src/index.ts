@@ -1,5 +1,8 @@
 // Every name here is a promise to users. Other shapes are reachable through `Store`, as in
 // `Awaited<ReturnType<Store['refresh']>>`.
+// Loading undici blocks for over 100 ms. A host program would rather pay that at start-up than in its first refresh.
+import './jobs/pass.js';
+
 export type { Store } from './api.js';
 export { fetchLog, latestItem, source, sourceHealth, sourceItem } from './db/schema.js';
 export { type ConfigProblem, StoreError, type StoreErrorCode } from './domain/errors.js';

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 
-/** A file that ships with the package. This module sits one folder deep in src/, dist/ and bin/ alike. */
+/** A file that ships with the package. This module sits one folder deep in src/ and dist/ alike. */
 export const packageFile = (path: string): string => fileURLToPath(new URL(`../${path}`, import.meta.url));
 
 export const PRODUCT = 'skrya-store';

@@ -12,7 +12,7 @@ import * as looks from './jobs/status.js';
 import { databaseFile, findDataRoot } from './skrya/data-root.js';
 import { loadSettings } from './skrya/settings-file.js';
 import { sourceId } from './skrya/source-schema.js';
-import type { Topic } from './skrya/topic-files.js';
+import type { Topic } from './skrya/topic.js';
 import { flag, text } from './skrya/typed.js';
 
 const DEFAULT_BUSY_TIMEOUT_MS = 15_000;

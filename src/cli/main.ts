@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import { Command, CommanderError } from 'commander';
 import { codeOf, explainFileError, messageOf, StoreError } from '../domain/errors.js';
 import { PRODUCT, VERSION } from '../package.js';
@@ -57,7 +56,7 @@ for (const stream of [process.stdout, process.stderr]) {
   });
 }
 
-await createProgram()
+createProgram()
   .parseAsync()
   .catch((error: unknown) => {
     process.exitCode = report(error);

@@ -4,11 +4,11 @@ import { errorLine } from '../domain/health.js';
 import type { Settings } from '../domain/settings.js';
 import type { SourceState } from '../domain/source.js';
 import { iso } from '../domain/time.js';
-import { type Database, prepared } from './database.js';
+import type { Database } from './database.js';
 import { type ItemChanges, restampGeneration, storeGeneration } from './generations.js';
-import { param, rowParams } from './placeholders.js';
 import { fetchLog } from './schema.js';
 import { saveSource, sourceById } from './sources.js';
+import { param, prepared, rowParams } from './statements.js';
 
 export type LoggedAttempt = typeof fetchLog.$inferSelect;
 
@@ -18,11 +18,10 @@ export interface Committed {
 }
 
 const statements = prepared((orm) => ({
-  log: orm.insert(fetchLog).values(rowParams(fetchLog)).prepare(),
+  log: orm.insert(fetchLog).values(rowParams(fetchLog)),
   trim: orm
     .delete(fetchLog)
-    .where(and(eq(fetchLog.source_id, param('sourceId')), lte(fetchLog.attempt, param('upTo'))))
-    .prepare(),
+    .where(and(eq(fetchLog.source_id, param('sourceId')), lte(fetchLog.attempt, param('upTo')))),
 }));
 
 function logRow(before: SourceState, after: SourceState, attempt: Attempt, changes: ItemChanges): LoggedAttempt {

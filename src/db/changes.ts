@@ -4,9 +4,11 @@ import { IMPORTED_GENERATION, type Item } from '../domain/event.js';
 import type { Database } from './database.js';
 import { ITEM_COLUMNS } from './items.js';
 import { counter, sourceItem as item, source } from './schema.js';
+import { prepared } from './statements.js';
 
-export const lastChange = (db: Database): number =>
-  db.orm.select().from(counter).where(eq(counter.name, 'change_seq')).get()?.value ?? 0;
+const statements = prepared((orm) => ({ last: orm.select().from(counter).where(eq(counter.name, 'change_seq')) }));
+
+export const lastChange = (db: Database): number => statements(db).last.all({})[0]?.value ?? 0;
 
 /** The topic's items that were added or edited after change number `after`, in that order. */
 export function itemsChanged(

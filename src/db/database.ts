@@ -5,7 +5,7 @@ import { codeOf, messageOf, StoreError } from '../domain/errors.js';
 import { migrate } from './migrate.js';
 
 /** A batch stops taking work after this long, so that it holds neither the event loop nor the lock for long. */
-const BATCH_MS = 12;
+const BATCH_MS = 6;
 
 const FIXES: [code: RegExp, fix: string][] = [
   [/^SQLITE_FULL/, 'Free some disk space and run the command again.'],
@@ -54,18 +54,6 @@ export class Connection {
   }
 }
 
-/** Prepares statements on first use, once for each connection. */
-export function prepared<T>(
-  prepare: (orm: BetterSQLite3Database, sqlite: Sqlite.Database) => T,
-): (on: Connection) => T {
-  const cache = new WeakMap<Connection, T>();
-  return (on) => {
-    const statements = cache.get(on) ?? prepare(on.orm, on.sqlite);
-    cache.set(on, statements);
-    return statements;
-  };
-}
-
 interface QueuedWrite {
   /** Does the work, and returns the function that reports its result once that is committed. */
   run(): () => void;
@@ -95,6 +83,8 @@ export class Database extends Connection {
       try {
         migrate(sqlite);
         sqlite.pragma('synchronous = NORMAL');
+        // A checkpoint blocks the event loop, for as long as these pages take to reach the disk.
+        sqlite.pragma('wal_autocheckpoint = 500');
         sqlite.pragma(`journal_size_limit = ${16 * 1024 * 1024}`);
         return new Database(sqlite, patienceMs);
       } catch (error) {
@@ -142,7 +132,8 @@ export class Database extends Connection {
   /** A second, read-only connection that sees the database as it is now, for as long as it stays open. */
   snapshot(): Connection {
     const sqlite = new Sqlite(this.sqlite.name, { readonly: true });
-    sqlite.exec('BEGIN; SELECT 1 FROM sqlite_master LIMIT 1');
+    // It reads most pages once, so a large cache would only take memory.
+    sqlite.exec('PRAGMA cache_size = -1000; BEGIN; SELECT 1 FROM sqlite_master LIMIT 1');
     return new Connection(sqlite);
   }
 
@@ -161,7 +152,8 @@ export class Database extends Connection {
     } catch (error) {
       for (const waiting of this.queue.splice(0)) waiting.reject(error);
     }
-    if (this.queue.length > 0) setImmediate(() => this.drain());
+    // Two turns, because a new connection to the host's own server takes one to be accepted and one to be read.
+    if (this.queue.length > 0) setImmediate(() => setImmediate(() => this.drain()));
     for (const report of reports) report();
   }
 

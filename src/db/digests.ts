@@ -3,10 +3,10 @@ import { and, desc, eq, gte, inArray, ne, or, sql } from 'drizzle-orm';
 import { groupBy } from '../domain/collections.js';
 import { IMPORTED_GENERATION } from '../domain/event.js';
 import type { Article } from '../domain/stories.js';
-import { type Database, prepared } from './database.js';
+import type { Database } from './database.js';
 import { ITEM_COLUMNS } from './items.js';
-import { param, rowParams } from './placeholders.js';
 import { digest, digestItem, formerEvent, sourceItem as item, source } from './schema.js';
+import { param, prepared, rowParams } from './statements.js';
 
 export interface DigestKey {
   topic_id: string;
@@ -32,9 +32,8 @@ const statements = prepared((orm) => ({
         sql`${item.generation} > ${IMPORTED_GENERATION}`,
         or(eq(item.generation, param('current')), gte(item.last_seen_at, param('since'))),
       ),
-    )
-    .prepare(),
-  remember: orm.insert(digestItem).values(rowParams(digestItem)).onConflictDoNothing().prepare(),
+    ),
+  remember: orm.insert(digestItem).values(rowParams(digestItem)).onConflictDoNothing(),
 }));
 
 export type CandidateRow = ReturnType<ReturnType<typeof statements>['candidates']['all']>[number];

@@ -5,10 +5,11 @@ import { IMPORTED_GENERATION } from '../domain/event.js';
 import { matchEntries, newItemId } from '../domain/identity.js';
 import type { SourceState } from '../domain/source.js';
 import { usualGapSeconds } from '../domain/warnings.js';
-import { type Database, prepared } from './database.js';
-import { param, params, rowParams } from './placeholders.js';
+import { lastChange } from './changes.js';
+import type { Database } from './database.js';
 import { counter, formerEvent, sourceItem as item } from './schema.js';
 import { addToIndex, removeFromIndex } from './search-index.js';
+import { param, params, prepared, rowParams } from './statements.js';
 
 /** Where and when a set of entries is stored. */
 export interface Stamp {
@@ -56,25 +57,21 @@ const statements = prepared((orm) => {
       .select({ ...identity, guid, guid_shared, link_shared, url, title, source_name, extra })
       .from(item)
       .where(ofSource)
-      .orderBy(desc(generation))
-      .prepare(),
-    indexed: orm.select({ change_seq, title, description, content }).from(item).where(thisItem).prepare(),
-    insert: orm.insert(item).values(rowParams(item)).prepare(),
-    move: orm.update(item).set(params(PLACE)).where(thisItem).prepare(),
-    setDetails: orm.update(item).set(params(DETAILS)).where(thisItem).prepare(),
-    setTexts: orm.update(item).set(params(TEXTS)).where(thisItem).prepare(),
+      .orderBy(desc(generation)),
+    indexed: orm.select({ change_seq, title, description, content }).from(item).where(thisItem),
+    insert: orm.insert(item).values(rowParams(item)),
+    move: orm.update(item).set(params(PLACE)).where(thisItem),
+    setDetails: orm.update(item).set(params(DETAILS)).where(thisItem),
+    setTexts: orm.update(item).set(params(TEXTS)).where(thisItem),
     restamp: orm
       .update(item)
       .set(params(['generation', 'last_seen_at']))
-      .where(and(ofSource, eq(generation, param('previous'))))
-      .prepare(),
-    keepFormerId: orm.insert(formerEvent).values(rowParams(formerEvent)).onConflictDoNothing().prepare(),
+      .where(and(ofSource, eq(generation, param('previous')))),
+    keepFormerId: orm.insert(formerEvent).values(rowParams(formerEvent)).onConflictDoNothing(),
     reserveChanges: orm
       .insert(counter)
       .values({ name: 'change_seq', value: param('count') })
-      .onConflictDoUpdate({ target: counter.name, set: { value: sql`value + excluded.value` } })
-      .returning()
-      .prepare(),
+      .onConflictDoUpdate({ target: counter.name, set: { value: sql`value + excluded.value` } }),
   };
 });
 
@@ -82,7 +79,8 @@ type Known = ReturnType<ReturnType<typeof statements>['known']['all']>[number];
 
 /** Hands out `count` change numbers. They are taken under the write lock, so their order is commit order. */
 function changeNumbers(db: Database, count: number): () => number {
-  let last = count === 0 ? 0 : statements(db).reserveChanges.get({ count }).value - count;
+  let last = lastChange(db);
+  if (count > 0) statements(db).reserveChanges.run({ count });
   return () => ++last;
 }
 
@@ -116,7 +114,7 @@ function updateItem(
     run.keepFormerId.run({ ...known, ...key, replaced_at: stamp.last_seen_at });
   if (DETAILS.some((name) => entry[name] !== known[name])) run.setDetails.run({ ...entry, ...key });
   if (!isEdited(entry, known)) return;
-  const before = run.indexed.get(key);
+  const [before] = run.indexed.all(key);
   const after = { ...entry, ...key, imported_at: null, change_seq: nextChange() };
   run.setTexts.run(after);
   if (before) removeFromIndex(db, before);

@@ -1,22 +1,21 @@
 import { and, eq } from 'drizzle-orm';
 import { NO_LEASE, type SourceState } from '../domain/source.js';
-import { type Database, prepared } from './database.js';
-import { param, params } from './placeholders.js';
+import type { Database } from './database.js';
 import { source } from './schema.js';
 import { sourceById } from './sources.js';
+import { param, params, prepared } from './statements.js';
 
 export interface Lease {
   refresh_owner: string;
   refresh_locked_until: string;
 }
 
-const setLease = prepared((orm) =>
-  orm
+const statements = prepared((orm) => ({
+  setLease: orm
     .update(source)
     .set(params(['refresh_owner', 'refresh_locked_until']))
-    .where(eq(source.source_id, param('sourceId')))
-    .prepare(),
-);
+    .where(eq(source.source_id, param('sourceId'))),
+}));
 
 /**
  * Shows `decide` the source as it is under the write lock, and takes the lease if that is what it returns.
@@ -32,7 +31,7 @@ export function claimSource<Reason extends string>(
     if (!state) return null;
     const lease = decide(state);
     if (typeof lease === 'string') return { state, refusal: lease };
-    setLease(db).run({ sourceId, ...lease });
+    statements(db).setLease.run({ sourceId, ...lease });
     return { state: { ...state, ...lease }, refusal: null };
   });
 }

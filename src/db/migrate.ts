@@ -38,6 +38,8 @@ function checkedVersion(sqlite: Sqlite.Database, latest: number): number {
 export function migrate(sqlite: Sqlite.Database): void {
   const migrations = readMigrationFiles({ migrationsFolder: packageFile('migrations') });
   const version = checkedVersion(sqlite, migrations.length);
+  // Only a new file takes this. Items are about 1 KB, so larger pages mean fewer writes and fewer overflow pages.
+  if (version === 0) sqlite.pragma('page_size = 8192');
   sqlite.pragma('journal_mode = WAL');
   if (version === migrations.length) return;
 

@@ -1,5 +1,6 @@
 import { indexText } from '../domain/search-terms.js';
-import { type Database, prepared } from './database.js';
+import type { Database } from './database.js';
+import { perConnection } from './statements.js';
 
 /** An item's place in the index is its `change_seq`, which unlike a rowid survives VACUUM. */
 export interface Indexed {
@@ -10,7 +11,7 @@ export interface Indexed {
 }
 
 // Drizzle cannot describe a virtual table; migrations/0001_search.sql makes this one. It keeps no copy of the text.
-const statements = prepared((_, sqlite) => ({
+const statements = perConnection(({ sqlite }) => ({
   add: sqlite.prepare('INSERT INTO item_search (rowid, title, body) VALUES (?, ?, ?)'),
   remove: sqlite.prepare("INSERT INTO item_search (item_search, rowid, title, body) VALUES ('delete', ?, ?, ?)"),
 }));

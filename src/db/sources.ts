@@ -1,43 +1,40 @@
 import { eq, getTableColumns, isNull, sql } from 'drizzle-orm';
 import type { SourceState } from '../domain/source.js';
-import { type Connection, type Database, prepared } from './database.js';
-import { param, rowParams } from './placeholders.js';
+import type { Connection, Database } from './database.js';
 import { source, topic } from './schema.js';
+import { param, prepared, rowParams } from './statements.js';
 
 const reads = prepared((orm) => ({
   ofTopic: orm
     .select()
     .from(source)
     .where(eq(source.topic_id, param('topicId')))
-    .orderBy(source.position, source.id)
-    .prepare(),
+    .orderBy(source.position, source.id),
   one: orm
     .select()
     .from(source)
-    .where(eq(source.source_id, param('sourceId')))
-    .prepare(),
+    .where(eq(source.source_id, param('sourceId'))),
   topic: orm
     .select()
     .from(topic)
-    .where(eq(topic.topic_id, param('topicId')))
-    .prepare(),
+    .where(eq(topic.topic_id, param('topicId'))),
 }));
 
-const upsert = prepared((orm) => {
+const writes = prepared((orm) => {
   // Setting a key or an indexed column, even to the value it has, makes SQLite check children and rewrite indexes.
   const { source_id, topic_id, ...others } = getTableColumns(source);
   const set = Object.fromEntries(Object.keys(others).map((name) => [name, sql.raw(`excluded.${name}`)]));
-  return orm.insert(source).values(rowParams(source)).onConflictDoUpdate({ target: source_id, set }).prepare();
+  return { save: orm.insert(source).values(rowParams(source)).onConflictDoUpdate({ target: source_id, set }) };
 });
 
 // These run inside a transaction of the caller's.
 
 export const sourcesOf = (on: Connection, topicId: string): SourceState[] => reads(on).ofTopic.all({ topicId });
 export const sourceById = (on: Connection, sourceId: string): SourceState | undefined =>
-  reads(on).one.get({ sourceId });
-export const saveSource = (db: Database, state: SourceState): void => void upsert(db).run({ ...state });
+  reads(on).one.all({ sourceId })[0];
+export const saveSource = (db: Database, state: SourceState): void => writes(db).save.run(state);
 export const topicRow = (on: Connection, topicId: string): typeof topic.$inferSelect | undefined =>
-  reads(on).topic.get({ topicId });
+  reads(on).topic.all({ topicId })[0];
 
 /** A topic's stored sources, or `null` if the store has never seen the topic. */
 export const storedSources = (db: Database, topicId: string): SourceState[] | null =>

@@ -24,11 +24,10 @@ const COMPACT = /^((?:19|20)\d\d)(\d\d)(\d\d)(?:t?(\d\d)(\d\d)(\d\d)?)?(?!\d)/;
 const OFFSET = /(?<!\d)[+-]\d{1,2}(?::?\d\d)?(?![\d-])/;
 const CHINA = 8 * HOUR;
 
-/** Lower case, ASCII digits, and the Chinese, Japanese and Korean spellings in Western form. */
-function tidy(text: string): string {
+/** ASCII digits, and the Chinese, Japanese and Korean spellings in Western form. */
+function westernize(text: string): string {
   return text
     .normalize('NFKC')
-    .toLowerCase()
     .replace('\u2212', '-')
     .replace(/(?:星期|周|週|礼拜)[一二三四五六日天]|[月火水木金土日]曜日|\([月火水木金土日]\)/, ' ')
     .replace(/(十[一二]?|[一二三四五六七八九])月/, (_, month: string) => `${HAN_MONTHS.indexOf(month) + 1}月`)
@@ -36,7 +35,12 @@ function tidy(text: string): string {
     .replace(
       /(\d+)\s*[时時点시]\s*(?:(\d+)\s*[分분]?)?\s*(?:(\d+)\s*[秒초])?/,
       (_, h, m = 0, s = 0) => `${h}:${m}:${s} `,
-    )
+    );
+}
+
+function tidy(text: string): string {
+  return (/^[ -~]*$/.test(text) ? text : westernize(text))
+    .toLowerCase()
     .replace(COMPACT, (_, y, m, d, h, min, s = 0) => `${y}-${m}-${d} ${h ? `${h}:${min}:${s}` : ''}`);
 }
 

@@ -18,8 +18,8 @@ export interface RawEntry {
   content: string;
   published_at: string | null;
   source_name?: string | null;
-  /** The unknown keys of a pushed item, as JSON. */
-  extra?: string | null;
+  /** The unknown keys of a pushed item. */
+  extra?: Record<string, unknown> | null;
 }
 
 /** An entry ready to be matched and stored. */
@@ -32,6 +32,7 @@ export interface Entry {
   content: string | null;
   published_at: string | null;
   source_name: string | null;
+  /** A JSON object with at least one key. */
   extra: string | null;
   event_id: string;
   content_hash: string;
@@ -64,7 +65,9 @@ function toEntry(raw: RawEntry, sourceId: string, credentials: string[]): Entry 
     content,
     published_at: raw.published_at,
     source_name: oneLine(raw.source_name ?? '') || null,
-    extra: raw.extra ? hide(raw.extra) : null,
+    extra: raw.extra
+      ? JSON.stringify(raw.extra, (_, value) => (typeof value === 'string' ? hide(value).toWellFormed() : value))
+      : null,
     event_id: eventId(sourceId, title, url),
     content_hash: contentHash(title, description),
     text_hash: fingerprint(`${title}\0${description}\0${content ?? ''}`),

@@ -48,10 +48,14 @@ export const isCurrent = (state: SourceState, now: number): boolean =>
 export const extraKeys = (item: Item): Record<string, unknown> =>
   item.extra === null ? {} : JSON.parse(item.extra);
 
+/** The keys that all events of one source share. */
+export const sourceKeys = (source: SourceState, language: Language): Pick<Event, 'source_id' | 'notice'> =>
+  source.status === 'ok' ? { source_id: source.id } : { source_id: source.id, notice: NOTICE[language] };
+
 export function toEvent(item: Item, source: SourceState, language: Language): Event {
   const event: Event = {
     event_id: item.event_id,
-    source_id: source.id,
+    ...sourceKeys(source, language),
     title: item.title,
     description: item.description,
     url: item.url,
@@ -62,6 +66,5 @@ export function toEvent(item: Item, source: SourceState, language: Language): Ev
     first_seen_at: item.first_seen_at,
     source_name: item.source_name ?? source.name,
   };
-  if (source.status !== 'ok') event.notice = NOTICE[language];
   return item.extra === null ? event : { ...event, ...extraKeys(item), ...event };
 }

@@ -1,4 +1,3 @@
-import { fingerprint } from './hashes.js';
 import type { Settings } from './settings.js';
 import {
   CLEAN_HEALTH,
@@ -37,20 +36,10 @@ export interface Seed {
   failing_since: string | null;
 }
 
-const sortedHeaders = (config: SourceConfig): [string, string][] =>
-  Object.entries(config.headers).sort(([a], [b]) => compareText(a, b));
-
-/** Passwords go into it, so it keeps just enough bits to notice a change. */
-export function reachHash(config: SourceConfig): string {
-  const { type, urls, displayUrl, file, proxy, publicOnly } = config;
-  const location = file === null ? urls : displayUrl;
-  return fingerprint(JSON.stringify([type, location, sortedHeaders(config), proxy, publicOnly])).slice(0, 8);
-}
-
-export const readHash = ({ reading }: SourceConfig): string =>
+const readHash = ({ reading }: SourceConfig): string =>
   [reading.encoding, reading.timezone, reading.maxItems, reading.allowEmpty].join('|');
 
-export function seeded(state: SourceState, seed: Seed, settings: Settings): SourceState {
+function seeded(state: SourceState, seed: Seed, settings: Settings): SourceState {
   const failedAt = seed.last_error_at ?? seed.fetched_at;
   const paused = seed.status === 'error' && failedAt !== null;
   // The items are not in the file, so any source that is not paused is due at once.
@@ -85,7 +74,7 @@ function configured(old: SourceState, config: SourceConfig, settings: Settings):
     weight: config.weight,
     ttl_seconds: config.ttlSeconds,
     removed_at: null,
-    reach_hash: reachHash(config),
+    reach_hash: config.reachHash,
     read_hash: readHash(config),
   };
   const same = (Object.keys(wanted) as (keyof typeof wanted)[]).every((key) => old[key] === wanted[key]);

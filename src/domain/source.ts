@@ -22,6 +22,8 @@ export interface SourceConfig {
   headers: Record<string, string>;
   proxy: string | false | null;
   publicOnly: boolean;
+  /** Changes when the way the source is reached does. */
+  reachHash: string;
   ttlSeconds: number | null;
   timeoutMs: number;
   maxBytes: number;

@@ -39,7 +39,8 @@ export interface PushedEntry extends RawEntry {
 function toRawEntry(item: z.output<typeof itemSchema>, timezone: string | null): PushedEntry {
   const { id, guid, title, url, summary, description, content, published_at, source_name, source_id, ...others } =
     item;
-  const extra = Object.entries(others).filter(([key]) => !RESERVED.includes(key));
+  // Through JSON, because an adapter's item may hold what JSON cannot, such as `undefined`.
+  const extra = Object.entries(JSON.parse(JSON.stringify(others))).filter(([key]) => !RESERVED.includes(key));
   const link = webLink(url);
   return {
     // Search results are often numbered 1, 2, 3 on every run, so an `id` identifies only an item without a link.
@@ -50,7 +51,7 @@ function toRawEntry(item: z.output<typeof itemSchema>, timezone: string | null):
     content: htmlToText(content, false),
     published_at: parseDate(published_at, { timezone }),
     source_name: source_name || source_id,
-    extra: extra.length > 0 ? JSON.stringify(Object.fromEntries(extra)) : null,
+    extra: extra.length > 0 ? Object.fromEntries(extra) : null,
     claimedSource: source_id,
   };
 }

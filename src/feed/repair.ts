@@ -5,7 +5,7 @@ import { decodeEntities } from './html-text.js';
 import { attributesOf, type MarkupHandler, scanMarkup, type Tag } from './markup.js';
 
 /** Put before each element's name. rss-parser's own reading of dates, links and guids throws or picks wrongly. */
-export const RAW = 'raw-';
+export const RAW = 'x';
 
 const TEXT_FIELDS = new Set(['title', 'description', 'summary', 'content', 'encoded', 'body']);
 /** HTML lets these go unclosed, so they must not count as nesting. */
@@ -24,7 +24,7 @@ const UNCLOSED_HTML = new Set([
   'source',
   'wbr',
 ]);
-const MAX_ENTRY_ELEMENTS = 50_000;
+const MAX_ENTRY_ELEMENTS = 10_000;
 const DOCUMENT_CHARS = 256 * 1024;
 
 export interface RepairedFeed {
@@ -41,10 +41,11 @@ export interface RepairedFeed {
 
 interface OpenElement {
   name: string;
-  role: 'frame' | 'entry' | 'field' | 'element' | 'inline';
+  role: 'frame' | 'entry' | 'field' | 'element' | 'inline' | 'unread';
 }
 
-const cdata = (text: string): string => `<![CDATA[${text.replaceAll(']]>', ']]]]><![CDATA[>')}]]>`;
+const cdata = (text: string): string =>
+  /[<&]/.test(text) ? `<![CDATA[${text.replaceAll(']]>', ']]]]><![CDATA[>')}]]>` : text;
 
 class Repairer implements MarkupHandler {
   readonly feed: RepairedFeed = {
@@ -64,7 +65,10 @@ class Repairer implements MarkupHandler {
   private field: { parts: string[]; isXhtml: boolean } | null = null;
   private readonly counts = { entries: 0, elements: 0, headerElements: 0 };
 
-  constructor(private readonly isAtom: boolean) {
+  constructor(
+    private readonly isAtom: boolean,
+    private readonly wanted: Set<string>,
+  ) {
     this.entryName = isAtom ? 'entry' : 'item';
   }
 
@@ -166,11 +170,13 @@ class Repairer implements MarkupHandler {
   }
 
   private openElement(tag: Tag): void {
-    const count = this.entry ? ++this.entry.elements : ++this.counts.headerElements;
-    // The header of RSS 1.0 has an element for each entry.
-    if (count > MAX_ENTRY_ELEMENTS * (this.entry ? 1 : 2))
-      throw overLimit(MAX_ENTRY_ELEMENTS, 'elements in one entry');
     const parent = this.stack.at(-1)?.role;
+    if (parent === 'unread' || !this.wanted.has(tag.local)) {
+      this.push(tag, 'unread');
+      return;
+    }
+    const count = this.entry ? ++this.entry.elements : ++this.counts.headerElements;
+    if (count > MAX_ENTRY_ELEMENTS) throw overLimit(MAX_ENTRY_ELEMENTS, 'links, titles and texts in one entry');
     const isField = TEXT_FIELDS.has(tag.local) && parent !== 'element' && !/\surl\s*=/.test(tag.attributes);
     this.write(`<${RAW}${tag.name}${tag.attributes}>`);
     this.push(tag, isField ? 'field' : 'element');
@@ -192,9 +198,9 @@ class Repairer implements MarkupHandler {
   }
 }
 
-/** `xml` starts at the root element. */
-export function repairFeed(xml: string, isAtom: boolean): RepairedFeed {
-  const repairer = new Repairer(isAtom);
+/** `xml` starts at the root element. Only elements whose local name is `wanted` are passed on. */
+export function repairFeed(xml: string, isAtom: boolean, wanted: Set<string>): RepairedFeed {
+  const repairer = new Repairer(isAtom, wanted);
   scanMarkup(xml, repairer);
   return repairer.finish();
 }

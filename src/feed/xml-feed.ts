@@ -16,6 +16,7 @@ import {
 
 const ROOT_OR_COMMENT = /<!--|<(?:[\w.-]{1,50}:)?(rss|feed|rdf)(?=[\s>/])/gi;
 const FEED_ELEMENTS = ['title', 'link', 'ttl'];
+const LOCAL_NAMES = new Set([...FEED_ELEMENTS, ...ENTRY_ELEMENTS].map((name) => name.replace(/.*:/, '')));
 
 /** The prefix we know each namespace by, whatever a feed binds it to. */
 const PREFIXES: [namespace: RegExp, prefix: string][] = [
@@ -87,7 +88,7 @@ export async function readXmlFeed(text: string, context: FeedContext): Promise<F
   const root = findRoot(text);
   if (!root) return null;
   const prolog = text.slice(0, root.at);
-  const repaired = repairFeed(expandDeclaredEntities(prolog, text.slice(root.at)), root.isAtom);
+  const repaired = repairFeed(expandDeclaredEntities(prolog, text.slice(root.at)), root.isAtom, LOCAL_NAMES);
   const { documents, namespaces } = repaired;
 
   const head = await parseDocument(documents.pop() ?? '', namespaces);

@@ -14,7 +14,7 @@ import { isAhead, iso } from '../domain/time.js';
 import { asidePath, authorOf } from '../skrya/archives.js';
 import { type IngestFile, readIngest } from '../skrya/ingest-file.js';
 import { readInputFile } from '../skrya/input-file.js';
-import type { Topic } from '../skrya/topic-files.js';
+import type { Topic } from '../skrya/topic.js';
 import type { Context } from './context.js';
 import { defaultPushedId, entriesOf, pushedSource } from './pushed-source.js';
 

@@ -2,7 +2,7 @@ import { itemsChanged, lastChange } from '../db/changes.js';
 import { StoreError } from '../domain/errors.js';
 import { type Event, toEvent } from '../domain/event.js';
 import { shorten } from '../domain/text.js';
-import type { Topic } from '../skrya/topic-files.js';
+import type { Topic } from '../skrya/topic.js';
 import type { Context } from './context.js';
 import { readTopic } from './topic-state.js';
 

@@ -17,7 +17,7 @@ import { isActive, type SourceState } from '../domain/source.js';
 import { groupStories, remember } from '../domain/stories.js';
 import { shorten } from '../domain/text.js';
 import { iso } from '../domain/time.js';
-import type { Topic } from '../skrya/topic-files.js';
+import type { Topic } from '../skrya/topic.js';
 import type { Context } from './context.js';
 import { reportOn } from './status.js';
 import { readTopic, syncTopic } from './topic-state.js';

@@ -1,10 +1,11 @@
 import { rmSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { beginExport, type Export, isSuperseded, publishExport } from '../db/exports.js';
-import { latestItems } from '../db/items.js';
+import { eventsJson, type ItemKey, itemsOf, latestKeys } from '../db/items.js';
 import { sourcesOf, topicRow } from '../db/sources.js';
+import { chunks } from '../domain/collections.js';
 import type { ConfigProblem } from '../domain/errors.js';
-import { isCurrent } from '../domain/event.js';
+import { isCurrent, sourceKeys } from '../domain/event.js';
 import { fingerprint } from '../domain/hashes.js';
 import type { IngestFormat } from '../domain/settings.js';
 import { isActive, type SourceState } from '../domain/source.js';
@@ -13,7 +14,7 @@ import { authorOf, newArchivePath } from '../skrya/archives.js';
 import { clearTemporaries, putInPlace, stage, stageCopy, temporaryFor } from '../skrya/atomic.js';
 import { healthFile } from '../skrya/health-file.js';
 import { FILE_CLOSING, fileOpening, ROW_WRITERS } from '../skrya/layouts.js';
-import type { Topic } from '../skrya/topic-files.js';
+import type { Topic } from '../skrya/topic.js';
 import type { Adoption } from './adopt.js';
 import type { Context } from './context.js';
 import { pruneArchives } from './prune.js';
@@ -35,8 +36,9 @@ export interface ExportResult {
   warnings: string[];
 }
 
-/** Characters written at a time. Each write also lets the event loop turn. */
-const PIECE_LENGTH = 256 * 1024;
+/** Rows written at a time. Each write also lets the event loop turn. */
+const ROWS_AT_ONCE = 250;
+const BETWEEN_ROWS = ',\n';
 
 /** Writes one topic's files from one snapshot. */
 class Exporter {
@@ -101,29 +103,40 @@ class Exporter {
     return changed;
   }
 
-  private *ingestFile(sources: SourceState[]): Generator<string> {
-    const writeRow = ROW_WRITERS[this.format];
-    let piece = fileOpening(this.format, this.topic.id, sources, this.now);
+  private *ingestFile(sources: SourceState[]): Generator<Buffer> {
+    let piece: Buffer[] = [Buffer.from(fileOpening(this.format, this.topic.id, sources, this.now))];
+    let inPiece = 0;
     for (const source of sources.filter((state) => isCurrent(state, this.now))) {
-      const items = latestItems(this.job.snapshot, source, this.format !== 'events');
-      if (items.length > 0)
+      const keys = latestKeys(this.job.snapshot, source);
+      if (keys.length > 0)
         this.sourceHashes.push(
           fingerprint(
-            items
+            keys
               .map((it) => it.event_id + it.content_hash)
               .sort()
               .join(),
           ),
         );
-      for (const item of items) {
-        piece +=
-          (this.events++ === 0 ? '\n' : ',\n') + JSON.stringify(writeRow(item, source, this.topic.language));
-        if (piece.length < PIECE_LENGTH) continue;
-        yield piece;
-        piece = '';
+      for (const some of chunks(keys, ROWS_AT_ONCE)) {
+        piece.push(Buffer.from(this.events === 0 ? '\n' : BETWEEN_ROWS), this.rows(source, some));
+        this.events += some.length;
+        inPiece += some.length;
+        if (inPiece < ROWS_AT_ONCE) continue;
+        yield Buffer.concat(piece);
+        [piece, inPiece] = [[], 0];
       }
     }
-    yield piece + FILE_CLOSING;
+    yield Buffer.concat([...piece, Buffer.from(FILE_CLOSING)]);
+  }
+
+  private rows(source: SourceState, keys: ItemKey[]): Buffer {
+    const { format, job, topic } = this;
+    if (format === 'events')
+      return eventsJson(job.snapshot, keys, source.name, sourceKeys(source, topic.language), BETWEEN_ROWS);
+    const rows = itemsOf(job.snapshot, keys, true).map((item) =>
+      ROW_WRITERS[format](item, source, topic.language),
+    );
+    return Buffer.from(rows.map((row) => JSON.stringify(row)).join(BETWEEN_ROWS));
   }
 
   private publish(archivedHash: string | null, archiveStaged: boolean): string | null {

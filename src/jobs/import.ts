@@ -17,7 +17,7 @@ import { type PushedEntry, readPushedItems } from '../feed/pushed.js';
 import { archiveNames, authorOf } from '../skrya/archives.js';
 import { readIngest } from '../skrya/ingest-file.js';
 import { readInputFile } from '../skrya/input-file.js';
-import type { Topic } from '../skrya/topic-files.js';
+import type { Topic } from '../skrya/topic.js';
 import { timeOfFile } from './adopt.js';
 import type { Context } from './context.js';
 import { forEachTopic, selectTopics, syncTopic } from './topic-state.js';

@@ -6,7 +6,7 @@ import { redact } from '../domain/secrets.js';
 import type { SkippedItem } from '../feed/pushed.js';
 import { type IngestFile, readIngest } from '../skrya/ingest-file.js';
 import { readInputFile } from '../skrya/input-file.js';
-import type { Topic } from '../skrya/topic-files.js';
+import type { Topic } from '../skrya/topic.js';
 import type { Context } from './context.js';
 import { exportTopic } from './export.js';
 import type { SourceResult } from './options.js';

@@ -9,7 +9,7 @@ import { shorten } from '../domain/text.js';
 import { topicPaths } from '../skrya/data-root.js';
 import { namesSecret } from '../skrya/source-config.js';
 import { editSourcesFile, type SourcesEditor } from '../skrya/sources-editor.js';
-import { idOf, type Topic } from '../skrya/topic-files.js';
+import { idOf, type Topic } from '../skrya/topic.js';
 import type { Context } from './context.js';
 import type { Found } from './discover.js';
 import { exportTopic } from './export.js';

@@ -7,7 +7,7 @@ import { readInputFile } from '../skrya/input-file.js';
 import { MAX_CONFIG_BYTES } from '../skrya/json-file.js';
 import { type Outline, readOpml, writeOpml } from '../skrya/opml.js';
 import { namesSecret } from '../skrya/source-config.js';
-import { idOf, type Topic } from '../skrya/topic-files.js';
+import { idOf, type Topic } from '../skrya/topic.js';
 import type { Context } from './context.js';
 import { editSources, topicToEdit } from './manage-sources.js';
 import { readTopic, writeTopic } from './topic-state.js';

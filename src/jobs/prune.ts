@@ -8,7 +8,7 @@ import { removed } from '../domain/reconcile.js';
 import { archivesToDelete, isAbandoned, keepSince } from '../domain/retention.js';
 import { archiveNames, authorOf } from '../skrya/archives.js';
 import { topicPaths } from '../skrya/data-root.js';
-import type { Topic } from '../skrya/topic-files.js';
+import type { Topic } from '../skrya/topic.js';
 import type { Context } from './context.js';
 import {
   forEachTopic,

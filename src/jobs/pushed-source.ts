@@ -4,7 +4,7 @@ import { StoreError } from '../domain/errors.js';
 import { newSource, PUSHED_TYPE, type SourceState, sourceKey } from '../domain/source.js';
 import { readPushedItems } from '../feed/pushed.js';
 import type { IngestFile } from '../skrya/ingest-file.js';
-import type { Topic } from '../skrya/topic-files.js';
+import type { Topic } from '../skrya/topic.js';
 import type { Context } from './context.js';
 
 export function defaultPushedId(topic: Topic): string {

@@ -30,6 +30,7 @@ export interface RefreshResult {
 export async function refresh(context: Context, options: RefreshOptions): Promise<RefreshResult> {
   const { source, force = false, dryRun = false, signal } = options;
   const { settings } = context.configuration();
+  await context.topics.preload();
   const topics = selectTopics(context, options.topics);
   const { done: states, problems } = await forEachTopic(context, topics, (topic) =>
     dryRun ? readTopic(context, topic, (state) => state) : syncTopic(context, topic),

@@ -1,7 +1,7 @@
 import type { IngestFormat } from '../domain/settings.js';
 import { isActive } from '../domain/source.js';
 import { freshnessOf } from '../domain/timing.js';
-import type { Topic } from '../skrya/topic-files.js';
+import type { Topic } from '../skrya/topic.js';
 import type { TopicState } from './topic-state.js';
 
 interface Tracked {

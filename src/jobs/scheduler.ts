@@ -44,7 +44,7 @@ export class RunningScheduler implements Scheduler {
   /** By `source_id`: until when a source is left alone. Infinity while it is being fetched. */
   private readonly held = new Map<string, number>();
   private timer: NodeJS.Timeout | undefined;
-  private ticking: Promise<void> = Promise.resolve();
+  private ticking: Promise<void>;
   private chores: Promise<void> | null = null;
   private inputs: unknown[] = [];
   private plan: PlannedTask[] = [];
@@ -61,6 +61,7 @@ export class RunningScheduler implements Scheduler {
   ) {
     this.stopping = linkedAbort(context.stop.controller.signal);
     this.lastTickAt = context.now();
+    this.ticking = context.topics.preload().catch(() => {});
     void this.loop();
   }
 

@@ -1,6 +1,6 @@
 // Everything that only looks at a topic's sources and current events.
 import { attemptsOf, type LoggedAttempt } from '../db/attempts.js';
-import { latestItems } from '../db/items.js';
+import { itemsOf, latestKeys } from '../db/items.js';
 import { DIAGNOSIS, type Language } from '../domain/advice.js';
 import type { ConfigProblem } from '../domain/errors.js';
 import { isCurrent, toEvent } from '../domain/event.js';
@@ -9,7 +9,7 @@ import { isActive } from '../domain/source.js';
 import { describeSource, type SourceStatus } from '../domain/source-status.js';
 import { type HealthFile, healthFile } from '../skrya/health-file.js';
 import { type EventsFile, eventsHeader } from '../skrya/layouts.js';
-import type { Topic } from '../skrya/topic-files.js';
+import type { Topic } from '../skrya/topic.js';
 import type { Context } from './context.js';
 import { forEachTopic, readTopic, requireSource, selectTopics, type TopicState } from './topic-state.js';
 
@@ -106,7 +106,9 @@ export function events(context: Context, topic: Topic, sourceId: string | undefi
     const chosen = sourceId === undefined ? sources : [requireSource(sources, topic.id, sourceId)];
     const current = chosen
       .filter((source) => isCurrent(source, now))
-      .flatMap((source) => latestItems(context.db, source).map((item) => toEvent(item, source, topic.language)));
+      .flatMap((source) =>
+        itemsOf(context.db, latestKeys(context.db, source)).map((item) => toEvent(item, source, topic.language)),
+      );
     return { ...eventsHeader(topic.id, chosen.filter(isActive), now), events: current, problems: topic.problems };
   });
 }

@@ -1,4 +1,5 @@
 // Joins what a topic's files say with what the database holds.
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { changeSources, liveTopicIds, storedSources } from '../db/sources.js';
 import { uniqueBy } from '../domain/collections.js';
 import { type ConfigProblem, describeProblem, StoreError } from '../domain/errors.js';
@@ -7,7 +8,7 @@ import type { Settings } from '../domain/settings.js';
 import type { SourceState } from '../domain/source.js';
 import { shorten } from '../domain/text.js';
 import { readSeeds } from '../skrya/health-file.js';
-import type { Topic } from '../skrya/topic-files.js';
+import type { Topic } from '../skrya/topic.js';
 import type { Context } from './context.js';
 
 export interface TopicState {
@@ -114,7 +115,10 @@ export async function forEachTopic<T>(
   const problems = [context.configuration().problems];
   for (const topic of topics) {
     try {
+      // With 1,000 sources, reading the files, the rows and what follows each take tens of milliseconds.
+      await nextTurn();
       done.push(await work(topic));
+      await nextTurn();
       problems.push(topic.problems);
     } catch (error) {
       if (!(error instanceof UnreadableTopic)) throw error;

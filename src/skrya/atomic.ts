@@ -25,7 +25,7 @@ async function flush(path: string): Promise<void> {
 }
 
 /** Writes the pieces as they are made, so that a large file is never in memory whole. */
-export async function stage(temporary: string, pieces: Iterable<string>): Promise<void> {
+export async function stage(temporary: string, pieces: Iterable<string | Buffer>): Promise<void> {
   await mkdir(dirname(temporary), { recursive: true });
   await writeFile(temporary, pieces);
   await flush(temporary);

@@ -79,11 +79,4 @@ function itemsRow(item: ItemWithText, source: SourceState, language: Language): 
   };
 }
 
-export const ROW_WRITERS: Record<
-  IngestFormat,
-  (item: ItemWithText, source: SourceState, language: Language) => object
-> = {
-  events: toEvent,
-  v1: v1Row,
-  items: itemsRow,
-};
+export const ROW_WRITERS = { v1: v1Row, items: itemsRow };

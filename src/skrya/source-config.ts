@@ -1,5 +1,6 @@
 // Turns a checked entry of sources.json into what a fetch needs: addresses, headers and the secrets in them.
 import { resolve } from 'node:path';
+import { fingerprint } from '../domain/hashes.js';
 import { isWebUrl } from '../domain/links.js';
 import { isInside } from '../domain/paths.js';
 import { isSecretName, redact, secretsInUrl, spellings } from '../domain/secrets.js';
@@ -115,6 +116,19 @@ function locationOf(entry: SourceEntry, place: SourcePlace, secrets: Secrets): L
   return { urls: [], file: null, displayUrl: entry.url === undefined ? null : redact(entry.url) };
 }
 
+/** Passwords go into it, so it keeps just enough bits to notice a change. A data root can move without one. */
+function reachHash(
+  entry: SourceEntry,
+  location: Location,
+  headers: Record<string, string>,
+  proxy: SourceConfig['proxy'],
+): string {
+  const address = location.urls.length > 0 ? location.urls : location.displayUrl;
+  return fingerprint(
+    JSON.stringify([entry.type, address, Object.entries(headers).sort(), proxy, entry.public_only]),
+  ).slice(0, 8);
+}
+
 /** Throws a `FieldError` for an entry that cannot be used. */
 export function toSourceConfig(entry: SourceEntry, place: SourcePlace): SourceConfig {
   const secrets = new Secrets();
@@ -135,6 +149,7 @@ export function toSourceConfig(entry: SourceEntry, place: SourcePlace): SourceCo
     headers,
     proxy,
     publicOnly: entry.public_only,
+    reachHash: reachHash(entry, location, headers, proxy),
     ttlSeconds: entry.ttl_seconds ?? null,
     timeoutMs: entry.timeout_ms,
     maxBytes: entry.max_bytes,

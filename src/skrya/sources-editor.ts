@@ -2,7 +2,7 @@ import { getNodeValue, type Node, parseTree } from 'jsonc-parser';
 import { replaceFile } from './atomic.js';
 import { appendElements, appendProperty, removeNode, replaceNode } from './json-edit.js';
 import { decodeText, MAX_CONFIG_BYTES, readIfPresent, readingConfig } from './json-file.js';
-import { entriesIn, idOf } from './topic-files.js';
+import { entriesIn, idOf } from './topic.js';
 import { canonical, canonicalKey, isRecord } from './typed.js';
 
 const EMPTY_FILE = '{\n  "sources": []\n}\n';

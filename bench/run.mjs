@@ -1,0 +1,23 @@
+// `npm run bench` runs every part, and `npm run bench -- ranking search` the named ones.
+import { cpus } from 'node:os';
+import { eventLoop, ranking, search, service } from './embedded.mjs';
+import { againstNewsboat, hungFeeds, startUp, tenThousand } from './refresh.mjs';
+
+const PARTS = {
+  refresh: againstNewsboat,
+  scale: tenThousand,
+  hung: hungFeeds,
+  status: startUp,
+  loop: eventLoop,
+  ranking,
+  search,
+  service,
+};
+const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS);
+if (!names.every((name) => name in PARTS)) {
+  console.error(`The parts are: ${Object.keys(PARTS).join(', ')}.`);
+  process.exit(2);
+}
+
+console.log(`Node ${process.version}, ${cpus().length} cores of ${cpus()[0].model}`);
+for (const name of names) await PARTS[name]();
