@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import type { Store } from '../api.js';
 import { type ConfigProblem, describeProblem, type StoreErrorCode } from '../domain/errors.js';
-import type { Progress, StoreOptions } from '../jobs/options.js';
+import type { StoreOptions } from '../jobs/options.js';
 import { openStore } from '../store.js';
 import { ProgressLine, warn } from './terminal.js';
 
@@ -18,10 +18,10 @@ export function define(parent: Command, usage: string, description: string, ...e
 
 /**
  * On a machine with memory to spare, V8 lets garbage grow to four times the live heap, which is 70 MB in a large
- * refresh. This waits until a refresh proves large: modules load more slowly once any flag has been changed.
+ * refresh. This waits until a run proves long: modules load more slowly once any flag has been changed.
  */
-function limitHeapGrowth({ done }: Progress): void {
-  if (done === 100) void import('node:v8').then((v8) => v8.setFlagsFromString('--heap-growing-percent=30'));
+function limitHeapGrowth(): void {
+  setTimeout(async () => (await import('node:v8')).setFlagsFromString('--heap-growing-percent=30'), 700).unref();
 }
 
 /** Opens the store for `work`. SIGINT and SIGTERM fire the signal, so that leases are freed; a second one kills. */
@@ -31,13 +31,9 @@ export async function withStore<T>(
   work: (store: Store, signal: AbortSignal) => Promise<T>,
 ): Promise<T> {
   const stop = new AbortController();
-  const onProgress = (progress: Progress): void => {
-    limitHeapGrowth(progress);
-    options.onProgress?.(progress);
-  };
+  limitHeapGrowth();
   const store = await openStore({
     ...options,
-    onProgress,
     dataRoot: command.optsWithGlobals().dataRoot,
     signal: stop.signal,
   });

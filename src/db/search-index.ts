@@ -24,12 +24,10 @@ function indexRow({ change_seq, title, description, content }: Indexed): [number
 
 // Both wait for the end of the transaction. FTS5 writes out a segment whenever another statement comes between.
 
-export function addToIndex(db: Database, item: Indexed): void {
-  const row = indexRow(item);
-  db.beforeCommit(() => statements(db).add.run(row));
+export function addToIndex(db: Database, { change_seq, title, description, content }: Indexed): void {
+  db.beforeCommit(() => statements(db).add.run(indexRow({ change_seq, title, description, content })));
 }
 
 export function removeFromIndex(db: Database, item: Indexed): void {
-  const row = indexRow(item);
-  db.beforeCommit(() => statements(db).remove.run(row));
+  db.beforeCommit(() => statements(db).remove.run(indexRow(item)));
 }

@@ -98,7 +98,11 @@ function toInstant(text: string, hints: DateHints): number | null {
   if (!exists || year < 1900 || year > 2999 || hour > 24 || minute > 59 || second > 60) return null;
   const wallTime = Date.UTC(year, month - 1, day, clockHour(hour, clean), minute, second);
   if (/北京时间|中国标准时间/.test(clean)) return wallTime - CHINA;
-  return wallTime - (statedOffset(tail, wallTime, hints) ?? zoneOffset(hints.timezone, wallTime));
+  return (
+    wallTime -
+    (statedOffset(tail, wallTime, { ...hints, chinese: hints.chinese || /[年月周期]/.test(text) }) ??
+      zoneOffset(hints.timezone, wallTime))
+  );
 }
 
 /** A date in any common spelling as UTC, or `null`. The Unix epoch is a placeholder, so it is `null` too. */

@@ -5,6 +5,7 @@ import { scrub } from './secrets.js';
 import { collapse, cut, oneLine, shorten, stripControls } from './text.js';
 
 const DESCRIPTION_LENGTH = 2000;
+const CONTENT_LENGTH = 500_000;
 const TITLE_LENGTH = 1000;
 const BORROWED_TITLE_LENGTH = 100;
 const GUID_LENGTH = 2000;
@@ -44,7 +45,7 @@ export interface Entry {
 }
 
 const paragraphs = (text: string): string =>
-  stripControls(text).split('\n').map(collapse).filter(Boolean).join('\n');
+  stripControls(cut(text, CONTENT_LENGTH)).split('\n').map(collapse).filter(Boolean).join('\n');
 
 function toEntry(raw: RawEntry, sourceId: string, credentials: string[]): Entry {
   const hide = (text: string): string => scrub(text, credentials);
@@ -89,13 +90,20 @@ function runsOldestFirst(entries: Entry[]): boolean {
   return trend > dates.length / 3;
 }
 
-/** The usable entries of one fetch, in feed order, with exact twins as one. */
-export function toEntries(
+export const entryMaker =
+  (sourceId: string, credentials: string[]) =>
+  (raw: RawEntry): Entry =>
+    toEntry(raw, sourceId, credentials);
+
+export const toEntries = (
   raws: RawEntry[],
   sourceId: string,
-  { maxItems, credentials }: { maxItems: number | null; credentials: string[] },
-): Entry[] {
-  const usable = raws.map((raw) => toEntry(raw, sourceId, credentials)).filter((entry) => entry.title);
+  reading: { maxItems: number | null; credentials: string[] },
+): Entry[] => usableEntries(raws.map(entryMaker(sourceId, reading.credentials)), reading.maxItems);
+
+/** The usable entries of one fetch, in feed order, with exact twins as one. */
+export function usableEntries(all: Entry[], maxItems: number | null): Entry[] {
+  const usable = all.filter((entry) => entry.title);
   const entries = uniqueBy(usable, (it) => `${it.guid}\0${linkKey(it.url)}\0${it.text_hash}\0${it.published_at}`);
   for (const entry of repeated(entries, ({ guid }) => guid)) entry.guid_shared = true;
   for (const entry of repeated(entries, ({ url }) => linkKey(url) || null)) entry.link_shared = true;

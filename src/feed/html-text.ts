@@ -122,8 +122,10 @@ class TextCollector implements TokenizerCallbacks {
  * Plain text, with a line break between blocks. Titles are HTML in some feeds and text in others, so unless
  * `surelyHtml` is set, a bare tag that is never closed stays: "The <blink> tag".
  */
-export function htmlToText(html: string, surelyHtml: boolean): string {
-  if (!html.includes('<')) return decodeEntities(html);
+export function htmlToText(source: string, surelyHtml: boolean): string {
+  if (!source.includes('<')) return decodeEntities(source);
+  // In `x<y</p>` the first "<" opens no tag, though HTML says that it does.
+  const html = source.replace(/<(?=[a-z][^<>=]*<)/gi, '&lt;');
   const collector = new TextCollector(html, surelyHtml);
   const tokenizer = new Tokenizer({ decodeEntities: false, recognizeSelfClosing: true }, collector);
   tokenizer.write(html);

@@ -62,7 +62,7 @@ export function readJsonFeed(json: string, context: FeedContext): Feed | null {
 
   const base = context.baseUrl ?? (isWebUrl(feed.feed_url) ? feed.feed_url : undefined);
   const items = feed.items.flatMap((item) => itemSchema.safeParse(item).data ?? []);
-  const entries = items.map((item) => toRawEntry(item, base, context.timezone));
+  const entries = items.map((item) => context.finish(toRawEntry(item, base, context.timezone)));
   // Many APIs answer with "items". Without the version, only entries with links make it a feed.
   if (!feed.version.includes('jsonfeed') && !entries.some((entry) => entry.url)) return null;
   return { title: feed.title, entries, ttlSeconds: null, truncated };

@@ -1,6 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import { decodeBuffer } from 'encoding-sniffer';
-import { type Entry, toEntries } from '../domain/entry.js';
+import { type Entry, entryMaker, usableEntries } from '../domain/entry.js';
 import { SourceError } from '../domain/failure.js';
 import type { Reading } from '../domain/source.js';
 import { oneLine, shorten } from '../domain/text.js';
@@ -24,25 +24,29 @@ export interface ParsedFeed {
   garbled: boolean;
 }
 
-async function readAnyFormat(text: string, context: FeedContext): Promise<Feed | null> {
-  if (!/^\s*\{/.test(text)) return readXmlFeed(text, context);
-  // Loaded on demand: most passes meet no JSON Feed, and zod takes as long to load as 50 feeds take to parse.
-  const { readJsonFeed } = await import('./json-feed.js');
-  return readJsonFeed(text, context);
-}
-
-/** Bytes to entries. Throws a `SourceError` unless they are a usable feed. */
-export async function readFeed(bytes: Buffer, origin: FeedOrigin): Promise<ParsedFeed> {
-  const { sourceId, baseUrl, charset, reading } = origin;
+/** Not async itself: a waiting function would hold on to the whole text while a large feed is parsed. */
+function readAnyFormat(bytes: Buffer, { sourceId, baseUrl, charset, reading }: FeedOrigin): Promise<Feed> {
   const text = decodeBuffer(bytes, {
     userEncoding: reading.encoding ?? undefined,
     transportLayerEncodingLabel: charset,
     defaultEncoding: 'utf-8',
   });
-  const feed = await readAnyFormat(text, { baseUrl, timezone: reading.timezone });
-  if (!feed) throw notAFeed(text, baseUrl);
+  const context = { baseUrl, timezone: reading.timezone, finish: entryMaker(sourceId, reading.credentials) };
+  const feed = /^\s*\{/.test(text) ? readJson(text, context) : readXmlFeed(text, context);
+  return feed ?? Promise.reject(notAFeed(text, baseUrl));
+}
 
-  const entries = toEntries(feed.entries, sourceId, reading);
+async function readJson(text: string, context: FeedContext): Promise<Feed> {
+  // Loaded on demand: most passes meet no JSON Feed, and zod takes as long to load as 50 feeds take to parse.
+  const feed = (await import('./json-feed.js')).readJsonFeed(text, context);
+  return feed ?? Promise.reject(notAFeed(text, context.baseUrl));
+}
+
+/** Bytes to entries. Throws a `SourceError` unless they are a usable feed. */
+export async function readFeed(bytes: Buffer, origin: FeedOrigin): Promise<ParsedFeed> {
+  const { reading } = origin;
+  const feed = await readAnyFormat(bytes, origin);
+  const entries = usableEntries(feed.entries, reading.maxItems);
   if (entries.length === 0 && feed.truncated)
     throw new SourceError('parse', 'The feed is cut short before its first entry ends');
   if (entries.length === 0 && !reading.allowEmpty)

@@ -25,15 +25,18 @@ const UNCLOSED_HTML = new Set([
   'wbr',
 ]);
 const MAX_ENTRY_ELEMENTS = 10_000;
+const MAX_MARKS = 500_000;
 const DOCUMENT_CHARS = 256 * 1024;
 
 export interface RepairedFeed {
-  /** Each is a complete feed with some of the entries. The last also has the feed's own elements. */
-  documents: string[];
+  /** Complete feeds, each with some of the entries. The last also has the feed's own elements. */
+  documents: Buffer[];
   /** The `xml:base` values around the entries, outermost first. */
   bases: string[];
   /** Each declared prefix with its namespace. */
   namespaces: Map<string, string>;
+  /** How many were begun, whole or not. */
+  entries: number;
   truncated: boolean;
   /** An RSS root with no channel in it is some other document. */
   hasChannel: boolean;
@@ -47,11 +50,19 @@ interface OpenElement {
 const cdata = (text: string): string =>
   /[<&]/.test(text) ? `<![CDATA[${text.replaceAll(']]>', ']]]]><![CDATA[>')}]]>` : text;
 
+/** Length alone is no reason to refuse a text: an inline image is long and costs nothing. */
+function hasTooManyMarks(text: string): boolean {
+  let count = 0;
+  for (const _ of text.matchAll(/[<&]/g)) if (++count > MAX_MARKS) return true;
+  return false;
+}
+
 class Repairer implements MarkupHandler {
   readonly feed: RepairedFeed = {
     documents: [],
     bases: [],
     namespaces: new Map(),
+    entries: 0,
     truncated: true,
     hasChannel: false,
   };
@@ -63,7 +74,7 @@ class Repairer implements MarkupHandler {
   private entry: { xml: string; elements: number } | null = null;
   /** The text field being read. Markup inside it is kept as text, in order, for `htmlToText`. */
   private field: { parts: string[]; isXhtml: boolean } | null = null;
-  private readonly counts = { entries: 0, elements: 0, headerElements: 0 };
+  private readonly counts = { elements: 0, headerElements: 0 };
 
   constructor(
     private readonly isAtom: boolean,
@@ -80,12 +91,16 @@ class Repairer implements MarkupHandler {
   text(text: string, isCdata: boolean): void {
     const role = this.stack.at(-1)?.role;
     if (!this.field && (role !== 'element' || !text.trim())) return;
+    if (text.length > MAX_MARKS && hasTooManyMarks(text))
+      throw overLimit(MAX_MARKS, 'tags and entities in one text');
     const decoded = isCdata || this.field?.isXhtml ? text : decodeEntities(text);
     if (this.field) this.field.parts.push(decoded);
     else this.write(cdata(decoded));
   }
 
   open(tag: Tag, selfClosing: boolean): void {
+    // Whatever follows the root, such as a script that a host appends, is no part of the feed.
+    if (this.stack.length === 0 && this.counts.elements > 0) return;
     if (++this.counts.elements > MAX_NODES) throw overLimit(MAX_NODES, 'elements');
     if (this.field) {
       this.field.parts.push(tag.raw);
@@ -114,7 +129,8 @@ class Repairer implements MarkupHandler {
     // An entry that never closed is only part of one, and is left out.
     if (this.entry) this.feed.truncated = true;
     this.flush(this.header);
-    return this.feed;
+    // Copies, because a slice of the feed's text would keep all of it in memory.
+    return { ...this.feed, ...structuredClone({ bases: this.feed.bases, namespaces: this.feed.namespaces }) };
   }
 
   private push(tag: Tag, role: OpenElement['role']): void {
@@ -131,7 +147,7 @@ class Repairer implements MarkupHandler {
     if (role === 'field' || role === 'element') this.write(`</${RAW}${name}>`);
     else if (role === 'entry') this.closeEntry();
     // RSS 1.0 has its items after the channel, so there only the end of the root is the end.
-    else if (role === 'frame' && (this.stack.length === 0 || this.counts.entries > 0)) this.feed.truncated = false;
+    else if (role === 'frame' && (this.stack.length === 0 || this.feed.entries > 0)) this.feed.truncated = false;
   }
 
   private noteNamespaces(tag: Tag): void {
@@ -149,7 +165,7 @@ class Repairer implements MarkupHandler {
 
   private openEntry(tag: Tag): void {
     if (this.entry) this.pop();
-    if (++this.counts.entries > MAX_ENTRIES) throw overLimit(MAX_ENTRIES, 'entries');
+    if (++this.feed.entries > MAX_ENTRIES) throw overLimit(MAX_ENTRIES, 'entries');
     this.entry = { xml: `<${this.entryName}${tag.attributes}>`, elements: 0 };
     this.push(tag, 'entry');
   }
@@ -192,7 +208,8 @@ class Repairer implements MarkupHandler {
     const [start, end] = this.isAtom
       ? ['<feed version="1.0">', '</feed>']
       : ['<rss version="2.0"><channel>', '</channel></rss>'];
-    this.feed.documents.push([start, ...this.batch, header, end].join(''));
+    // As UTF-8, since one Chinese character makes a JavaScript string take two bytes for every letter.
+    this.feed.documents.push(Buffer.from([start, ...this.batch, header, end].join('')));
     this.batch = [];
     this.batchChars = 0;
   }

@@ -1,5 +1,5 @@
 import Parser from 'rss-parser';
-import type { RawEntry } from '../domain/entry.js';
+import type { Entry } from '../domain/entry.js';
 import { isWebUrl, resolveUrl } from '../domain/links.js';
 import { expandDeclaredEntities } from './entities.js';
 import type { Feed, FeedContext } from './feed.js';
@@ -59,7 +59,7 @@ const CUSTOM_FIELDS = {
 };
 
 function parseDocument(
-  xml: string,
+  xml: Buffer,
   namespaces: Map<string, string>,
 ): Promise<XmlElement & { items: XmlElement[] }> {
   // A Parser that has met an error can hang when it is used again, so each document gets its own.
@@ -72,7 +72,7 @@ function parseDocument(
       attrNameProcessors: [(name: string) => name.toLowerCase()],
     },
   });
-  return parser.parseString(xml);
+  return parser.parseString(xml.toString());
 }
 
 /** A feed read from a file has no address, but usually says where it lives. */
@@ -83,27 +83,30 @@ function baseOf(head: XmlElement, repaired: RepairedFeed, baseUrl: string | unde
   return repaired.bases.reduce((outer, base) => resolveUrl(base, outer) ?? outer, baseUrl ?? ownAddress);
 }
 
-/** RSS or Atom of any version, or `null` if the text is neither. */
-export async function readXmlFeed(text: string, context: FeedContext): Promise<Feed | null> {
+/** RSS or Atom of any version, or `null` if the text is neither. It lets go of the text before it parses. */
+export function readXmlFeed(text: string, context: FeedContext): Promise<Feed> | null {
   const root = findRoot(text);
   if (!root) return null;
   const prolog = text.slice(0, root.at);
   const repaired = repairFeed(expandDeclaredEntities(prolog, text.slice(root.at)), root.isAtom, LOCAL_NAMES);
+  // A web page can mention <feed> or carry a block of RDF.
+  const isOtherDocument = /<html[\s>]/i.test(prolog) || !(repaired.hasChannel || repaired.truncated);
+  return repaired.entries === 0 && isOtherDocument ? null : parseRepaired(repaired, context);
+}
+
+async function parseRepaired(repaired: RepairedFeed, context: FeedContext): Promise<Feed> {
   const { documents, namespaces } = repaired;
 
-  const head = await parseDocument(documents.pop() ?? '', namespaces);
+  const head = await parseDocument(documents.pop() as Buffer, namespaces);
   const base = baseOf(head, repaired, context.baseUrl);
-  const entries: RawEntry[] = [];
+  const entries: Entry[] = [];
   const take = (items: XmlElement[]): void => {
-    for (const item of items) entries.push(toRawEntry(item, base, context.timezone));
+    for (const item of items) entries.push(context.finish(toRawEntry(item, base, context.timezone)));
   };
   for (let xml = documents.shift(); xml; xml = documents.shift())
     take((await parseDocument(xml, namespaces)).items);
   take(head.items);
 
-  // A web page can mention <feed> or carry a block of RDF.
-  if (entries.length === 0 && (/<html[\s>]/i.test(prolog) || !(repaired.hasChannel || repaired.truncated)))
-    return null;
   const ttlMinutes = Number.parseInt(textOf(childrenOf(head, 'ttl')[0]), 10);
   return {
     title: plainText(childrenOf(head, 'title')[0] ?? '', false),

@@ -1,4 +1,4 @@
-import { sourceById } from '../db/sources.js';
+import { saveSource, sourceById } from '../db/sources.js';
 import { toEntries } from '../domain/entry.js';
 import { StoreError } from '../domain/errors.js';
 import { newSource, PUSHED_TYPE, type SourceState, sourceKey } from '../domain/source.js';
@@ -19,7 +19,11 @@ export function defaultPushedId(topic: Topic): string {
 /** The source to push to, which is made if sources.json does not list it. Runs inside a transaction. */
 export function pushedSource(context: Context, topicId: string, id: string): SourceState {
   const stored = sourceById(context.db, sourceKey(topicId, id));
-  if (!stored) return newSource(topicId, id);
+  if (!stored) {
+    const made = newSource(topicId, id);
+    saveSource(context.db, made);
+    return made;
+  }
   if (stored.type === PUSHED_TYPE)
     return stored.removed_at === null ? stored : { ...stored, removed_at: null, declared: false };
   throw new StoreError(

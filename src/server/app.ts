@@ -1,4 +1,4 @@
-import { Hono, type HonoRequest } from 'hono';
+import { type Context, Hono, type HonoRequest } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
 import { secureHeaders } from 'hono/secure-headers';
 import type { Store } from '../api.js';
@@ -59,8 +59,14 @@ export function createApp({ store, scheduler, metrics, onError }: Service, token
     }),
   );
   app.use(guard(token));
-  const tooLarge = (): Response =>
-    problem(413, 'too_large', `The body is larger than the limit of ${MAX_BODY_BYTES / MIB} MiB.`);
+  // The rest of a body of unknown length will not be read, so the client must not use that connection again.
+  const tooLarge = ({ req }: Context): Response =>
+    problem(
+      413,
+      'too_large',
+      `The body is larger than the limit of ${MAX_BODY_BYTES / MIB} MiB.`,
+      req.header('content-length') ? {} : { connection: 'close' },
+    );
   app.on(['POST', 'PATCH'], '*', bodyLimit({ maxSize: MAX_BODY_BYTES, onError: tooLarge }));
 
   app.get('/healthz', (context) =>

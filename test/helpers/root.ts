@@ -1,0 +1,98 @@
+import { mkdirSync, mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import Sqlite from 'better-sqlite3';
+import { onTestFinished } from 'vitest';
+import { openStore } from '../../src/index.js';
+import { feedServer } from './server.js';
+
+export const MINUTE = 60_000;
+export const HOUR = 60 * MINUTE;
+export const DAY = 24 * HOUR;
+export const START = Date.parse('2026-05-17T08:00:00Z');
+export const SOURCES = 'topics/news/sources.json';
+export const HEALTH = 'topics/news/source-health.json';
+export const LATEST = 'runs/news/ingest/latest-ingest.json';
+export const ARCHIVES = 'runs/news/ingest/normalized';
+
+/** A temporary data root. With `sources`, it has the topic `news`. */
+export function dataRoot(sources?) {
+  const path = realpathSync(mkdtempSync(join(tmpdir(), 'skrya-test-')));
+  onTestFinished(() => rmSync(path, { recursive: true, force: true }));
+  const root = {
+    path,
+    file: (name) => join(path, name),
+    text: (name) => readFileSync(join(path, name), 'utf8'),
+    json: (name) => JSON.parse(root.text(name)),
+    list: (name) => readdirSync(join(path, name)).sort(),
+    write(name, content) {
+      mkdirSync(dirname(join(path, name)), { recursive: true });
+      writeFileSync(
+        join(path, name),
+        typeof content === 'string' || content instanceof Uint8Array ? content : JSON.stringify(content),
+      );
+      return join(path, name);
+    },
+    setSources: (list, topic = 'news') => root.write(`topics/${topic}/sources.json`, { sources: list }),
+    /** A connection of the test's own, as any other program would open. */
+    database() {
+      const db = new Sqlite(join(path, 'store.sqlite'));
+      onTestFinished(() => void db.close());
+      return db;
+    },
+    /** Every file under the root but those the user wrote, as one text. */
+    everythingWritten: () =>
+      readdirSync(path, { recursive: true, withFileTypes: true })
+        .filter((entry) => entry.isFile() && entry.name !== 'sources.json')
+        .map((entry) => readFileSync(join(entry.parentPath, entry.name), 'latin1'))
+        .join('\n'),
+    async open(options = {}) {
+      const store = await openStore({ dataRoot: path, ...options });
+      onTestFinished(() => store.close());
+      return store;
+    },
+  };
+  if (sources) root.setSources(sources);
+  return root;
+}
+
+export function testClock(start = START) {
+  const clock = () => clock.now;
+  clock.now = start;
+  clock.advance = (ms) => {
+    clock.now += ms;
+  };
+  return clock;
+}
+
+/**
+ * A store with an injected clock, whose topic `news` has one source for each route: `{ a: body }` is the source `a`
+ * at `/a`. `keys` go on every source.
+ */
+export async function world(feeds, { keys = {}, ...options } = {}) {
+  const server = await feedServer(
+    Object.fromEntries(Object.entries(feeds).map(([id, route]) => [`/${id}`, route])),
+  );
+  const sources = Object.keys(feeds).map((id) => ({ id, url: server.url(`/${id}`), ...keys }));
+  const root = dataRoot(sources);
+  const clock = testClock();
+  const store = await root.open({ clock, ...options });
+  return {
+    server,
+    sources,
+    root,
+    clock,
+    store,
+    serve(id, route) {
+      server.routes[`/${id}`] = route;
+    },
+    /** The first source's result. */
+    refresh: async (given = {}) => (await store.refresh(given)).results[0],
+    force: async (times = 1) => {
+      for (let left = times; left > 1; left--) await store.refresh({ force: true });
+      return (await store.refresh({ force: true })).results[0];
+    },
+    status: async (index = 0) => (await store.status('news')).sources[index],
+    titles: async () => (await store.events('news')).events.map((event) => event.title),
+  };
+}

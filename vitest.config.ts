@@ -1,0 +1,25 @@
+import { defineConfig } from 'vitest/config';
+
+const project = (name: string, include: string[], more = {}) => ({
+  test: {
+    name,
+    include,
+    testTimeout: 120_000,
+    hookTimeout: 120_000,
+    setupFiles: ['test/helpers/setup.ts'],
+    ...more,
+  },
+});
+
+export default defineConfig({
+  test: {
+    projects: [
+      // `npm test`: needs nothing but this checkout.
+      project('product', ['test/*.test.ts', 'test/reliability/*.test.ts']),
+      project('corpus', ['test/corpus/*.test.ts']),
+      project('browser', ['test/browser/*.test.ts']),
+      project('package', ['test/package/*.test.ts'], { testTimeout: 1_200_000 }),
+      project('stress', ['test/reliability/*.test.ts'], { env: { STRESS: '1' }, testTimeout: 3_600_000 }),
+    ],
+  },
+});
