@@ -157,13 +157,15 @@ function createStore(context: Context): Store {
       const given = checked(request.searchRequest, { ...options, q: words });
       return (await jobs.search()).search(context, given.q, given);
     }),
-    ingest: method(async (topic, { data, file, ...options }) =>
-      (await jobs.ingest()).ingest(context, topicOf(topic), {
-        ...checked(request.pushRequest, options),
+    ingest: method(async (topic, { data, file, ...options }) => {
+      const { source, error } = checked(request.pushRequest, options);
+      return (await jobs.ingest()).ingest(context, topicOf(topic), {
+        source,
+        error: error ?? undefined,
         data,
         file,
-      }),
-    ),
+      });
+    }),
     import: method(async (options = {}) =>
       (await jobs.import()).importArchives(context, checked(request.topicsRequest, options).topics),
     ),

@@ -3,7 +3,7 @@ import { feedOf, rss, story } from './helpers/feeds.js';
 import { DAY, world } from './helpers/root.js';
 
 function follower(w) {
-  let after;
+  let after: string | undefined;
   return async (limit = 100) => {
     const page = await w.store.changes('news', { after, limit });
     after = page.cursor;

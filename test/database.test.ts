@@ -73,6 +73,10 @@ test('a backup made while another store writes is whole, and restores', async ()
     await expect(w.store.backup(w.root.file(taken))).rejects.toMatchObject({ code: 'conflict' });
   }
 
+  const wrongRoot = await dataRoot().open();
+  await expect(wrongRoot.backup(file)).rejects.toThrow('no topics');
+  expect((await wrongRoot.status()).healthy).toBe(false);
+
   const restored = dataRoot(w.sources);
   renameSync(file, restored.file('store.sqlite'));
   const store = await restored.open({ clock: w.clock });

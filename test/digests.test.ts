@@ -83,6 +83,35 @@ describe('repeats', () => {
     ]);
   });
 
+  test('another source with the edited headline is a repeat too', async () => {
+    const w = await briefing({ a: feedOf('one'), b: feedOf('other') });
+    await w.deliver();
+    const title = 'A much better headline';
+    w.serve('a', rss([story('one', { title })]));
+    await w.force();
+    w.root.setSources([w.sources[1]]);
+    w.serve('b', rss([story('copy', { title })]));
+    await w.force();
+    expect(await w.rank({ repeats: 'skip' })).toEqual([]);
+  });
+
+  test('one link found by two searches is one story, today and tomorrow', async () => {
+    const w = await briefing({ a: feedOf('one') });
+    const found = (...titles) =>
+      w.store.ingest('news', {
+        data: { items: titles.map((title) => ({ title, url: 'https://web.example/1' })) },
+      });
+    await found('First title', 'Second title');
+    expect((await w.rank()).map(({ source_id, base_score }) => [source_id, base_score])).toEqual([
+      ['ingest', 1],
+      ['a', 1 / 64],
+    ]);
+    await w.deliver();
+    w.clock.advance(2 * HOUR);
+    await found('Third title', 'Fourth title');
+    expect(await w.rank({ repeats: 'skip' })).toEqual([]);
+  });
+
   test('an unknown event is an error, and nothing is recorded', async () => {
     const w = await briefing({ a: feedOf('one') });
     const [{ event_id }] = await w.rank();

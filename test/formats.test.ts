@@ -61,6 +61,7 @@ const CASES = {
     ],
   ],
   damage: [
+    ['an empty entry', atom('<entry/><entry><title>A</title></entry>'), { title: 'A' }],
     [
       'bare ampersands',
       item(`<title>R&D & more</title><link>${URL_1}?a=1&copy=2</link>`),

@@ -56,6 +56,12 @@ describe('pushed results', () => {
     expect(root.json(LATEST).events.map(({ title }) => title)).toEqual(['Result two']);
   });
 
+  test('so do results without a link', async () => {
+    const { push } = await pushing();
+    await push({ id: 1, title: 'Cats' });
+    expect(await push({ id: 1, title: 'Dogs' })).toMatchObject({ new: 1, updated: 0 });
+  });
+
   test('unusable items are named, and the rest are stored', async () => {
     const { push } = await pushing();
     expect(
@@ -171,6 +177,14 @@ describe("Skrya's existing data", () => {
       { status: 'ok' },
       { status: 'degraded', generation: 8 },
     ]);
+  });
+
+  test('import keeps a full text that a later archive lacks', async () => {
+    const { root, store } = await pushing();
+    root.write(`${ARCHIVES}/1.json`, skryaFile('2026-01-01', result('one', { content: 'The whole article' })));
+    root.write(`${ARCHIVES}/2.json`, skryaFile('2026-01-02', result('one')));
+    await store.import();
+    expect((await store.search('whole')).events).toHaveLength(1);
   });
 
   test('import loads archives as history, which frees cleanup to delete them', async () => {

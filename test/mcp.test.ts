@@ -44,7 +44,10 @@ test('a real client calls each tool', async () => {
     source: { last_error_kind: 'http', advice: expect.any(String) },
   });
   expect(await call('reset_source', { id: 'b' })).toMatchObject({ source: { consecutive_failures: 0 } });
-  expect(await call('push_results', { items: [{ title: '芯片新闻' }] })).toMatchObject({ stored: 1 });
+  expect(await call('push_results', { items: [], error: 'quota' })).toMatchObject({ outcome: 'failed' });
+  expect(await call('push_results', { items: [{ title: '芯片新闻', summary: null }], error: null })).toMatchObject(
+    { stored: 1 },
+  );
   expect(await call('search', { q: '芯片' })).toMatchObject({ events: [{ title: '芯片新闻' }] });
   const { events } = await call('rank_digest');
   expect(await call('record_digest', { event_ids: events.map(({ event_id }) => event_id) })).toMatchObject({

@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, rmSync } from 'node:fs';
 import { expect, test, vi } from 'vitest';
 import { feedOf } from './helpers/feeds.js';
 import { DAY, HEALTH, LATEST, MINUTE, SOURCES, world } from './helpers/root.js';
@@ -128,4 +128,26 @@ test('a fault of its own is reported once, and it recovers', async () => {
   w.root.write('store.json', {});
   await scheduler.runNow();
   expect([scheduler.healthy, w.server.count('/a')]).toEqual([true, 1]);
+});
+
+test('it is unhealthy for as long as it cannot export, though fetching works', async () => {
+  const w = await world({ a: feedOf('one') });
+  const blocker = w.root.write('runs', '');
+  const scheduler = await w.store.startScheduler();
+  await scheduler.runNow();
+  w.clock.advance(DAY);
+  await scheduler.runNow();
+  expect([scheduler.healthy, w.server.count('/a')]).toEqual([false, 2]);
+  rmSync(blocker);
+  await scheduler.runNow();
+  expect(scheduler.healthy).toBe(true);
+});
+
+test("it takes in Skrya's results when nothing else has changed", async () => {
+  const w = await world({ a: feedOf('one') });
+  const scheduler = await w.store.startScheduler();
+  await scheduler.runNow();
+  w.root.write(LATEST, { items: [{ title: 'Found' }] });
+  await scheduler.runNow();
+  expect(await w.titles()).toContain('Found');
 });

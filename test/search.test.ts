@@ -22,7 +22,7 @@ async function library() {
 test('English and Chinese are found, anywhere in the text, best match first', async () => {
   const { find } = await library();
   expect(await find('BROWSER', { source: 'a' })).toEqual(['The agent browser', 'Notes']);
-  for (const words of ['芯片', 'ai芯片', '量产 国产', '光刻机'])
+  for (const words of ['芯片', 'ai芯片', 'ＡＩ', '量产 国产', '光刻机'])
     expect(await find(words)).toEqual(['国产AI芯片开始量产']);
   expect(await find('ロボット')).toEqual(['灯芯，片刻']);
   for (const words of ['c++', 'cafe', '"long text"', 'text long']) expect(await find(words)).toEqual(['Notes']);

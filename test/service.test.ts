@@ -75,6 +75,7 @@ test('metrics, the schema and the log', async () => {
     'sources{topic="news",status="degraded"} 1',
     'attempts_total{outcome="failed"} 1',
     'fetch_duration_seconds_count 2',
+    'config_problems 0',
     'last_success_age_seconds{topic="news"} ',
   ]) {
     expect(metrics).toContain(`\nskrya_store_${line}`);

@@ -2,7 +2,7 @@ import { and, desc, eq, lte } from 'drizzle-orm';
 import { type Attempt, afterAttempt } from '../domain/attempt.js';
 import { errorLine } from '../domain/health.js';
 import type { Settings } from '../domain/settings.js';
-import type { SourceState } from '../domain/source.js';
+import { PUSHED_TYPE, type SourceState } from '../domain/source.js';
 import { iso } from '../domain/time.js';
 import type { Database } from './database.js';
 import { type ItemChanges, restampGeneration, storeGeneration } from './generations.js';
@@ -54,7 +54,7 @@ export function applyAttempt(db: Database, before: SourceState, attempt: Attempt
     const stamp = { source_id, generation, last_seen_at: iso(attempt.startedAt), imported_at: null };
     if (result.entries === null) restampGeneration(db, stamp);
     else {
-      const stored = storeGeneration(db, stamp, result.entries);
+      const stored = storeGeneration(db, stamp, result.entries, state.type === PUSHED_TYPE);
       Object.assign(state, stored.learned);
       changes = stored;
     }

@@ -60,15 +60,24 @@ export function otherDigests(db: Database, key: DigestKey, limit: number): (type
   return db.orm.select().from(digest).where(others).orderBy(desc(digest.digest_seq)).limit(limit).all();
 }
 
-/** The stories of those digests, newest first. */
+/** The stories of those digests, newest first. An item that has changed is there as shown, and then as it is now. */
 export function storiesShown(db: Database, digestSeqs: number[]): Article[][] {
   const rows = db.orm
-    .select()
+    .select({ shown: digestItem, now: { title: item.title, url: item.url } })
     .from(digestItem)
+    .leftJoin(
+      item,
+      and(
+        eq(item.source_id, digestItem.source_id),
+        eq(item.item_id, digestItem.item_id),
+        ne(item.event_id, digestItem.event_id),
+      ),
+    )
     .where(inArray(digestItem.digest_seq, digestSeqs))
     .orderBy(desc(digestItem.digest_seq))
     .all();
-  return [...groupBy(rows, (row) => `${row.digest_seq}/${row.story}`).values()];
+  const articles = rows.flatMap(({ shown, now }) => (now ? [shown, { ...shown, ...now }] : [shown]));
+  return [...groupBy(articles, (row) => `${row.digest_seq}/${row.story}`).values()];
 }
 
 /** The items that have, or once had, these event ids. Each comes with the id asked for and its content hash then. */

@@ -126,6 +126,7 @@ export function storeGeneration(
   db: Database,
   stamp: Stamp,
   entries: Entry[],
+  isPushed: boolean,
 ): ItemChanges & { learned: Partial<SourceState> } {
   const stored = statements(db).known.all({ source_id: stamp.source_id });
   const matches = matchEntries(entries, stored);
@@ -133,7 +134,7 @@ export function storeGeneration(
   const updated = entries.filter((entry, i) => matches[i] && isEdited(entry, matches[i])).length;
   const nextChange = changeNumbers(db, added.length + updated);
   const taken = new Set(stored.map((known) => known.item_id));
-  const backlog = stored.every((known) => known.generation === IMPORTED_GENERATION);
+  const backlog = !isPushed && stored.every((known) => known.generation === IMPORTED_GENERATION);
 
   for (const [i, entry] of entries.entries()) {
     const known = matches[i];
@@ -163,16 +164,16 @@ export function restampGeneration(db: Database, stamp: Stamp): void {
 
 /**
  * Adds the entries that the source does not have yet, and touches nothing else. Their file may be deleted
- * afterwards, so "has" is strict: the same headline and link, with no sign of being another day's article.
+ * afterwards, so "has" is strict: the same headline and link, and no other full text or day.
  */
 export function storeHistory(db: Database, stamp: Stamp, entries: Entry[]): number {
   const stored = statements(db).known.all({ source_id: stamp.source_id });
-  const marks = (it: Known | Entry): string[] => [
-    it.event_id + it.content_hash,
-    it.event_id + (it.published_at ?? it.content_hash),
-  ];
-  const have = new Set(stored.flatMap(marks));
-  const missing = entries.filter((entry) => !marks(entry).some((mark) => have.has(mark)));
+  const sameText = (it: Known | Entry): string => it.event_id + it.text_hash;
+  const sameDay = (it: Known | Entry): string => it.event_id + (it.published_at ?? it.content_hash);
+  const have = new Set(stored.flatMap((known) => [sameText(known), sameDay(known)]));
+  const missing = entries.filter(
+    (it) => !have.has(sameText(it)) && (it.content !== null || !have.has(sameDay(it))),
+  );
   const nextChange = changeNumbers(db, missing.length);
   const taken = new Set(stored.map((known) => known.item_id));
   for (const [i, entry] of missing.entries()) {

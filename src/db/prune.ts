@@ -4,7 +4,7 @@ import { chunks } from '../domain/collections.js';
 import { IMPORTED_GENERATION } from '../domain/event.js';
 import type { Database } from './database.js';
 import { digest, formerEvent, sourceItem as item, source } from './schema.js';
-import { removeFromIndex } from './search-index.js';
+import { compactIndex, removeFromIndex } from './search-index.js';
 
 export interface Retention {
   /** What was last seen at or before this time is old. */
@@ -88,6 +88,7 @@ export async function pruneDatabase(
     items += await db.write(() => deleteItems(db, rules, rows));
     await nextTurn();
   }
+  await compactIndex(db);
   return db.write(() => {
     deleteOldMemory(db, rules);
     const isEmpty = sql`NOT EXISTS (SELECT 1 FROM ${item} WHERE ${item.source_id} = ${source.source_id})`;

@@ -23,6 +23,10 @@ export function linkKey(url: string): string {
 
 export const isWebUrl = (text: string): boolean => /^https?:\/\/[^/\s]/i.test(text) && URL.canParse(text);
 
+/** Subscribe buttons write `feed://host/…` or `feed:https://host/…`. */
+export const withoutFeedScheme = (url: string): string =>
+  url.replace(/^feed:(?=https?:)/i, '').replace(/^feed:/i, 'http:');
+
 /** Resolves a reference of any scheme, or gives `undefined`. */
 export const resolveUrl = (reference: string, base: string | undefined): string | undefined =>
   URL.canParse(reference, base) ? new URL(reference, base).href : undefined;

@@ -1,7 +1,7 @@
 // docs/digests.md gives the formula and its reasons.
 import { groupBy } from './collections.js';
 import { newsTime } from './entry.js';
-import type { Article } from './stories.js';
+import { type Article, publisherOf } from './stories.js';
 import { DAY, HOUR, iso } from './time.js';
 
 export interface Candidate extends Article {
@@ -45,7 +45,11 @@ function leadOf<T extends Candidate>(members: T[]): T {
 function scoreStory<T extends Candidate>(members: T[], now: number): ScoredStory<T> {
   const lead = leadOf(members);
   const newest = members.reduce((best, item) => Math.max(best, recency(item, now)), 0);
-  return { lead, members, base: lead.given ?? newest * lead.weight * (1 + Math.log2(members.length)) };
+  return {
+    lead,
+    members,
+    base: lead.given ?? newest * lead.weight * (1 + Math.log2(new Set(members.map(publisherOf)).size)),
+  };
 }
 
 /** Gives each story its base score. */

@@ -12,12 +12,19 @@ const MAX_TERMS = 32;
 
 const spaced = (run: string): string => [...run].join(' ');
 
+/** Chinese text often has full-width letters and digits: ＧＰＴ. */
+const narrowed = (text: string): string => text.replace(/[０-９Ａ-Ｚａ-ｚ]+/g, (run) => run.normalize('NFKC'));
+
 export const indexText = (text: string): string =>
-  text.replace(UNSPACED_RUN, (run) => ` ${spaced(run)} ${RUN_END} `);
+  narrowed(text).replace(UNSPACED_RUN, (run) => ` ${spaced(run)} ${RUN_END} `);
 
 /** An FTS5 query for all the user's words, or `null` if there are none. Quoting leaves FTS5 no syntax to see. */
 export function matchQuery(words: string): string | null {
-  const terms = (words.replace(/[“”]/g, '"').match(/"[^"]*"|[^\s"]+/g) ?? [])
+  const terms = (
+    narrowed(words)
+      .replace(/[“”]/g, '"')
+      .match(/"[^"]*"|[^\s"]+/g) ?? []
+  )
     .flatMap((term) => term.split(UNSPACED_RUN).map((part, i) => (i % 2 === 1 ? spaced(part) : part)))
     .filter((term) => /[\p{L}\p{N}]/u.test(term))
     .map((term) => `"${term.replace(/["\p{Cc}]/gu, ' ')}"`);

@@ -17,6 +17,8 @@ export interface Article {
   source_name: string | null;
   published_at: string | null;
   first_seen_at: string;
+  /** A search result. Its link names one article, however often and under whatever title it is found. */
+  pushed?: boolean;
 }
 
 const HEADLINE_WINDOW = 48 * HOUR;
@@ -34,13 +36,17 @@ function isDistinctive(title: string): boolean {
   return words.length + (title.match(HAN_CHARACTER)?.length ?? 0) / 2 >= MIN_HEADLINE_WORDS;
 }
 
-const linkOf = (article: Article): string | null => (article.link_shared ? null : linkKey(article.url) || null);
+function linkOf({ url, link_shared, pushed }: Article): string | null {
+  const link = linkKey(url);
+  return link && (!link_shared || (pushed && link.includes('/'))) ? link : null;
+}
+
 const headlineOf = (article: Article): string => normalize(article.title);
 const itemOf = (article: Article): string => `${article.source_id}\0${article.item_id}`;
 /** The same again under a new item id, which happens when a feed without guids or dates edits a text. */
 const eventOf = (article: Article): string => `${article.event_id}\0${article.published_at}`;
 /** One pushed source can carry many publishers. */
-const publisherOf = (article: Article): string => `${article.source_id}\0${article.source_name}`;
+export const publisherOf = (article: Article): string => `${article.source_id}\0${article.source_name}`;
 
 const sharesHeadline = (a: Article, b: Article): boolean =>
   Math.abs(newsTime(a) - newsTime(b)) <= HEADLINE_WINDOW && isDistinctive(headlineOf(a));
@@ -55,10 +61,10 @@ function sharePublisher(a: Article[], b: Article[]): boolean {
 /** Groups articles into stories, in the order of each story's first article. */
 export function groupStories<T extends Article>(articles: T[]): T[][] {
   const storyOf = new Map(articles.map((article) => [article, [article]]));
-  function join(a: T, b: T): boolean {
+  function join(a: T, b: T, surely: boolean): boolean {
     const [into = [], from = []] = [storyOf.get(a), storyOf.get(b)];
     if (into === from) return true;
-    if (sharePublisher(into, from)) return false;
+    if (!surely && sharePublisher(into, from)) return false;
     for (const article of from) storyOf.set(article, into);
     into.push(...from);
     return true;
@@ -69,7 +75,11 @@ export function groupStories<T extends Article>(articles: T[]): T[][] {
       for (const [i, article] of group.entries()) {
         group
           .slice(Math.max(0, i - LOOK_BACK), i)
-          .findLast((earlier) => fits(earlier, article) && join(earlier, article));
+          .findLast(
+            (earlier) =>
+              fits(earlier, article) &&
+              join(earlier, article, keyOf === linkOf && Boolean(earlier.pushed && article.pushed)),
+          );
       }
     }
   }
@@ -103,7 +113,7 @@ export function remember(shown: Article[][]): (story: Article[]) => Recollection
     });
     const toldByAnother = story.some((article) =>
       [...byLink(article), ...byHeadline(article).filter((it) => sharesHeadline(it.article, article))].some(
-        (it) => !sharePublisher(it.story, story),
+        (it) => article.pushed || !sharePublisher(it.story, story),
       ),
     );
     return { repeat: changes.length > 0 || toldByAnother, updated: changes.includes(true) };

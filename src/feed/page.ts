@@ -32,7 +32,10 @@ export function notAFeed(text: string, pageUrl: string | undefined): SourceError
   const { announced, likely } = feedLinks(text, pageUrl);
   if (announced.length === 0 && isBotWall(text))
     return new SourceError('blocked', 'A bot wall answered in place of the feed');
-  const links = [...new Set([...announced, ...likely])].slice(0, MAX_LINKS);
+  const isComments = (link: string): number => Number(/comments/i.test(link));
+  const links = [...new Set([...announced, ...likely])]
+    .sort((a, b) => isComments(a) - isComments(b))
+    .slice(0, MAX_LINKS);
   const isPage = links.length > 0 || /<(?:!doctype html|html|head|body)[\s>]/i.test(text.slice(0, 4096));
   const what = isPage ? 'A web page, not a feed' : 'Not an RSS, Atom or JSON feed';
   return new SourceError('not_a_feed', links[0] ? `${what}; it links to the feed ${links[0]}` : what, {

@@ -41,11 +41,10 @@ function toRawEntry(item: z.output<typeof itemSchema>, timezone: string | null):
     item;
   // Through JSON, because an adapter's item may hold what JSON cannot, such as `undefined`.
   const extra = Object.entries(JSON.parse(JSON.stringify(others))).filter(([key]) => !RESERVED.includes(key));
-  const link = webLink(url);
   return {
-    // Search results are often numbered 1, 2, 3 on every run, so an `id` identifies only an item without a link.
-    guid: guid || (link ? '' : id),
-    url: link,
+    // Not `id`: search results are often numbered 1, 2, 3 on every run.
+    guid,
+    url: webLink(url),
     title: htmlToText(title, false),
     summary: htmlToText(summary || description, false),
     content: htmlToText(content, false),

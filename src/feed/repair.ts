@@ -166,7 +166,8 @@ class Repairer implements MarkupHandler {
   private openEntry(tag: Tag): void {
     if (this.entry) this.pop();
     if (++this.feed.entries > MAX_ENTRIES) throw overLimit(MAX_ENTRIES, 'entries');
-    this.entry = { xml: `<${this.entryName}${tag.attributes}>`, elements: 0 };
+    // Without any attribute an empty entry is parsed to '', and rss-parser then trips over `''.link`.
+    this.entry = { xml: `<${this.entryName}${tag.attributes || ' a=""'}>`, elements: 0 };
     this.push(tag, 'entry');
   }
 

@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { statSync } from 'node:fs';
 import { mkdir, open, rename, rm, stat } from 'node:fs/promises';
 import { dirname, resolve } from 'node:path';
 import { copyDatabase, isBackupHeader } from '../db/backup.js';
@@ -38,6 +39,13 @@ export async function backup(context: Context, target: string): Promise<BackupRe
   const file = resolve(target);
   if ((await isLiveDatabase(context, file)) || !(await isReplaceable(file))) {
     throw new StoreError('conflict', `${file} exists and is not an earlier backup. Name another file.`);
+  }
+  // A mistyped or unmounted data root opens as an empty store, which must not take the place of a real backup.
+  if (statSync(file, { throwIfNoEntry: false })?.size && context.topics.ids().length === 0) {
+    throw new StoreError(
+      'conflict',
+      `${context.root} has no topics, so ${file} was kept. Check --data-root, or name another file.`,
+    );
   }
   const temporary = `${file}.${randomUUID().slice(0, 8)}.tmp`;
   await mkdir(dirname(file), { recursive: true });

@@ -13,7 +13,7 @@ import { uniqueBy } from '../domain/collections.js';
 import { type ConfigProblem, StoreError } from '../domain/errors.js';
 import { type Event, isCurrent, toEvent } from '../domain/event.js';
 import { candidatesSince, repeatScore, scoreStories } from '../domain/ranking.js';
-import { isActive, type SourceState } from '../domain/source.js';
+import { isActive, PUSHED_TYPE, type SourceState } from '../domain/source.js';
 import { groupStories, remember } from '../domain/stories.js';
 import { shorten } from '../domain/text.js';
 import { iso } from '../domain/time.js';
@@ -86,7 +86,7 @@ function candidatesFor(context: Context, key: DigestKey, sources: SourceState[],
       isCurrent(source, now) ? source.generation : null,
       since,
     );
-    const own = { source, weight: source.weight, given: undefined };
+    const own = { source, weight: source.weight, pushed: source.type === PUSHED_TYPE, given: undefined };
     return uniqueBy(rows, (row) => row.event_id).map((row): Offer => Object.assign(row, own));
   });
 }

@@ -38,8 +38,12 @@ function configOf(context: Context, topicId: string, entry: Record<string, unkno
 
 /** The page's own suggestions, then the usual places. Only its own origin gets the login that the page needed. */
 function placesToLook(page: string, failure: Failure): string[] {
-  const { origin, username, password } = new URL(page);
-  const links = [...(failure.feedLinks ?? []), ...USUAL_PATHS.map((path) => new URL(path, page).href)];
+  const { origin, pathname, username, password } = new URL(page);
+  const folders = [origin + pathname.replace(/\/?$/, '/'), page];
+  const links = [
+    ...(failure.feedLinks ?? []),
+    ...folders.flatMap((folder) => USUAL_PATHS.map((path) => new URL(path, folder).href)),
+  ];
   // A page must not be able to make us expand a secret into an address of its choosing.
   const urls = links.filter((link) => !namesSecret(link)).map((link) => new URL(link));
   return [

@@ -1,5 +1,5 @@
 import { StoreError } from '../domain/errors.js';
-import { isWebUrl } from '../domain/links.js';
+import { isWebUrl, withoutFeedScheme } from '../domain/links.js';
 import { uniqueId } from '../domain/naming.js';
 import { redact, scrub, withoutCredentials } from '../domain/secrets.js';
 import { shorten } from '../domain/text.js';
@@ -28,8 +28,7 @@ export interface OpmlExportResult {
 const MAX_FEEDS = 50_000;
 
 /** Such a file is often a stranger's, so it can name neither a local file nor a secret. */
-const isUsable = ({ url }: Outline): boolean =>
-  isWebUrl(url.replace(/^feed:(?=\/\/)/i, 'http:')) && !namesSecret(url);
+const isUsable = ({ url }: Outline): boolean => isWebUrl(withoutFeedScheme(url)) && !namesSecret(url);
 
 /** The feeds are not fetched here. The next refresh finds out which of them work. */
 export async function importOpml(context: Context, reference: string, file: string): Promise<OpmlImportResult> {

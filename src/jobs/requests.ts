@@ -73,7 +73,7 @@ export const pushRequest = z.strictObject({
   source: sourceId
     .optional()
     .describe('The pushed source. The first runtime-retrieval source, or "ingest", if left out.'),
-  error: text.optional().describe('Record this failure, in place of results.'),
+  error: text.nullish().describe('Record this failure, in place of results.'),
 });
 
 export const replaceRequest = z.strictObject({ url: feedUrl });

@@ -1,6 +1,7 @@
 import type { IngestFormat } from '../domain/settings.js';
 import { isActive } from '../domain/source.js';
 import { freshnessOf } from '../domain/timing.js';
+import { authorOf } from '../skrya/archives.js';
 import type { Topic } from '../skrya/topic.js';
 import type { TopicState } from './topic-state.js';
 
@@ -9,6 +10,8 @@ interface Tracked {
   format: IngestFormat;
   seen: string;
   exported: string | null;
+  /** Why the last export failed, if it did. */
+  error?: unknown;
   /** These three are in `performance.now()` time, which a jump of the clock cannot disturb. */
   changedAt: number;
   dirtySince: number;
@@ -22,10 +25,14 @@ const MIN_REST_MS = 3000;
 /** A topic of 1,000 sources always has one that has just changed. This keeps exporting to a thirtieth of the time. */
 const REST_FACTOR = 30;
 
+/** Skrya has written its own results, which the next export takes in. */
+export const hasForeignFile = (topic: Topic): boolean => authorOf(topic.paths.latest).is === 'other';
+
 /** Everything that shows in a topic's files. */
 const outlineOf = ({ topic, sources, settings }: TopicState, now: number): string =>
   JSON.stringify([
     topic.language,
+    hasForeignFile(topic),
     settings.ingest_format,
     sources
       .filter(isActive)
@@ -56,17 +63,22 @@ export class ScheduledExports {
     this.tracked = new Map(entries);
   }
 
-  /** Calls `write` for each topic whose time has come, or with `all` for each that has changed. */
-  async flush(all: boolean, write: (topic: Topic, format: IngestFormat) => Promise<boolean>): Promise<void> {
+  /**
+   * Calls `write` for each topic whose time has come, or with `all` for each that has changed.
+   * It then throws for as long as the last export of any topic has failed.
+   */
+  async flush(all: boolean, write: (topic: Topic, format: IngestFormat) => Promise<void>): Promise<void> {
     for (const entry of [...this.tracked.values()].filter((it) => it.seen !== it.exported)) {
       const [began, seen] = [performance.now(), entry.seen];
       const settled = began - entry.changedAt >= LULL_MS || began - entry.dirtySince >= LONGEST_WAIT_MS;
       if (!all && !(settled && began >= entry.restUntil)) continue;
-      const written = await write(entry.topic, entry.format);
+      entry.error = await write(entry.topic, entry.format).catch((error: unknown) => error);
+      const written = entry.error === undefined;
       const ended = performance.now();
       if (written) entry.exported = seen;
       entry.dirtySince = ended;
       entry.restUntil = ended + Math.max(written ? MIN_REST_MS : LONGEST_WAIT_MS, REST_FACTOR * (ended - began));
     }
+    for (const { error } of this.tracked.values()) if (error !== undefined) throw error;
   }
 }

@@ -1,4 +1,4 @@
-import { describeProblem, messageOf } from '../domain/errors.js';
+import { codeOf, describeProblem, explainFileError, messageOf } from '../domain/errors.js';
 import type { Settings } from '../domain/settings.js';
 import { sourceKey } from '../domain/source.js';
 import { HOUR, MINUTE } from '../domain/time.js';
@@ -9,7 +9,7 @@ import type { SourceResult } from './options.js';
 import { runPass } from './pass.js';
 import { adapterWarnings, type PlannedTask, planTopic } from './plan.js';
 import { prune } from './prune.js';
-import { ScheduledExports } from './scheduled-exports.js';
+import { hasForeignFile, ScheduledExports } from './scheduled-exports.js';
 import { forEachTopic, selectTopics, syncTopic } from './topic-state.js';
 
 export interface SchedulerOptions {
@@ -49,7 +49,8 @@ export class RunningScheduler implements Scheduler {
   private inputs: unknown[] = [];
   private plan: PlannedTask[] = [];
   private warned = new Set<string>();
-  private failure: string | null = null;
+  /** What is going wrong, by the step at which it does. Only a success of that step clears it. */
+  private readonly faults = new Map<string, string>();
   private lastTickAt: number;
   private planAgainAt = 0;
   private prunedAt = 0;
@@ -66,7 +67,7 @@ export class RunningScheduler implements Scheduler {
   }
 
   get healthy(): boolean {
-    return !this.stopped && this.failure === null;
+    return !this.stopped && this.faults.size === 0;
   }
 
   async runNow(): Promise<void> {
@@ -99,16 +100,24 @@ export class RunningScheduler implements Scheduler {
 
   /** Ticks never overlap, and never reject. */
   private tick(): Promise<void> {
-    this.ticking = this.ticking.then(() => this.startWhatIsDue()).catch((error: unknown) => this.fail(error));
+    this.ticking = this.ticking.then(async () => void (await this.step('plan', () => this.startWhatIsDue())));
     return this.ticking;
   }
 
-  /** The same fault is reported once, not once a second. */
-  private fail(error: unknown): void {
-    const message = messageOf(error);
-    if (message !== this.failure)
-      notify(this.options.onError, error instanceof Error ? error : new Error(message));
-    this.failure = message;
+  /** Resolves to whether `work` succeeded. The same fault is reported once, not once a second. */
+  private async step(name: string, work: () => Promise<unknown>): Promise<boolean> {
+    try {
+      await work();
+      this.faults.delete(name);
+      return true;
+    } catch (thrown) {
+      const error = explainFileError(thrown);
+      const message = messageOf(error);
+      const isNews = ![...this.faults.values()].includes(message) && codeOf(error) !== 'aborted';
+      if (isNews) notify(this.options.onError, error instanceof Error ? error : new Error(message));
+      this.faults.set(name, message);
+      return false;
+    }
   }
 
   private async startWhatIsDue(): Promise<void> {
@@ -140,6 +149,7 @@ export class RunningScheduler implements Scheduler {
       JSON.stringify([settings, unknownKeys]),
       await context.db.read(() => context.db.version()),
       ...topics,
+      ...topics.map(hasForeignFile),
     ];
     if (!always && inputs.length === this.inputs.length && inputs.every((input, i) => input === this.inputs[i]))
       return null;
@@ -148,7 +158,6 @@ export class RunningScheduler implements Scheduler {
     this.plan = states.flatMap((state) => planTopic(context, state, false));
     this.exports.observe(states, context.now());
     this.inputs = inputs;
-    if (this.passes.size === 0 && this.held.size === 0) this.failure = null;
 
     const warnings = new Set([...problems.map(describeProblem), ...adapterWarnings(this.plan)]);
     for (const warning of warnings) if (!this.warned.has(warning)) notify(this.options.onWarning, warning);
@@ -163,7 +172,6 @@ export class RunningScheduler implements Scheduler {
     const onResult = ({ topic_id, source_id, outcome, reason }: SourceResult): void => {
       const id = sourceKey(topic_id, source_id);
       unfinished.delete(id);
-      this.failure = null;
       this.planAgainAt = 0;
       if (outcome === 'offline' || reason === 'rate_limited') this.held.set(id, this.context.now() + RETRY_MS);
       else this.held.delete(id);
@@ -174,21 +182,11 @@ export class RunningScheduler implements Scheduler {
         ({ skip, state }) =>
           (skip === null || skip === 'not_due') && state.last_success_at !== null && state.error_count === 0,
       );
-    const pass = runPass(this.context, tasks, {
-      settings,
-      force: false,
-      signal: this.stopping.controller.signal,
-      witnesses,
-      onResult,
-    })
-      .then(
-        () => {},
-        (error: unknown) => {
-          for (const id of unfinished) this.held.set(id, this.context.now() + RETRY_MS);
-          if (!this.stopped) this.fail(error);
-        },
-      )
-      .finally(() => this.passes.delete(pass));
+    const options = { settings, force: false, signal: this.stopping.controller.signal, witnesses, onResult };
+    const pass = this.step('fetch', () => runPass(this.context, tasks, options)).then(() => {
+      for (const id of unfinished) this.held.set(id, this.context.now() + RETRY_MS);
+      this.passes.delete(pass);
+    });
     this.passes.add(pass);
   }
 
@@ -199,27 +197,27 @@ export class RunningScheduler implements Scheduler {
 
   /** Exporting and pruning run beside the ticks, one round at a time. */
   private startChores(all: boolean): Promise<void> {
-    this.chores ??= this.doChores(all)
-      .catch((error: unknown) => this.fail(error))
-      .finally(() => {
-        this.chores = null;
-      });
+    this.chores ??= this.doChores(all).finally(() => {
+      this.chores = null;
+    });
     return this.chores;
   }
 
   private async doChores(all: boolean): Promise<void> {
     const { context, options } = this;
     if (all) {
-      await this.replan(true);
+      await this.step('plan', () => this.replan(true));
       this.planAgainAt = 0;
     }
-    await this.exports.flush(all, async (topic, format) => {
-      const exported = await exportTopic(context, topic, format).catch((error: unknown) => this.fail(error));
-      for (const warning of exported?.warnings ?? []) notify(options.onWarning, warning);
-      return exported !== undefined;
-    });
-    if (this.stopped || Math.abs(context.now() - this.prunedAt) < HOUR) return;
+    await this.step('export', () =>
+      this.exports.flush(all, async (topic, format) => {
+        for (const warning of (await exportTopic(context, topic, format)).warnings)
+          notify(options.onWarning, warning);
+      }),
+    );
+    const interval = this.faults.has('prune') ? RETRY_MS : HOUR;
+    if (this.stopped || this.faults.has('plan') || Math.abs(context.now() - this.prunedAt) < interval) return;
     this.prunedAt = context.now();
-    await prune(context, {});
+    await this.step('prune', () => prune(context, {}));
   }
 }

@@ -26,7 +26,7 @@ export interface StatusResult {
   /** The enabled sources. */
   sources: SourceStatus[];
   disabled: SourceStatus[];
-  /** Whether every enabled source is healthy. */
+  /** Whether every enabled source is healthy. A root with no topics is not: it is probably the wrong one. */
   healthy: boolean;
   problems: ConfigProblem[];
 }
@@ -85,7 +85,7 @@ export async function status(
     topics: topics.map(infoOf),
     sources,
     disabled,
-    healthy: sources.every(({ healthy }) => healthy),
+    healthy: topics.length > 0 && sources.every(({ healthy }) => healthy),
     problems,
   };
 }

@@ -38,11 +38,11 @@ function brief({
 }
 
 const pushedItem = z.looseObject({
-  title: z.string().optional(),
-  url: z.string().optional(),
-  summary: z.string().optional(),
-  content: z.string().optional(),
-  source_name: z.string().optional().describe('The publisher.'),
+  title: z.string().nullish(),
+  url: z.string().nullish(),
+  summary: z.string().nullish(),
+  content: z.string().nullish(),
+  source_name: z.string().nullish().describe('The publisher.'),
   published_at: z.string().nullish().describe('ISO 8601.'),
 });
 
@@ -149,7 +149,11 @@ export const TOOLS: Tool[] = [
       'Each push becomes the current set of its source. If your search failed, give "error" and no items.',
     input: request.pushRequest.extend({ topic, items: z.array(pushedItem).optional() }),
     effect: 'writes',
-    call: (store, { topic, items, ...options }) => store.ingest(topic, { ...options, data: items && { items } }),
+    call: (store, { topic, items, source, error }) =>
+      store.ingest(
+        topic,
+        error && !items?.length ? { source, error } : { source, error: error ?? undefined, data: { items } },
+      ),
   }),
   tool({
     name: 'add_source',

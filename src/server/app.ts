@@ -1,12 +1,11 @@
-import { type Context, Hono, type HonoRequest } from 'hono';
-import { bodyLimit } from 'hono/body-limit';
+import type { HttpBindings } from '@hono/node-server';
+import { Hono } from 'hono';
 import { secureHeaders } from 'hono/secure-headers';
 import type { Store } from '../api.js';
 import { StoreError } from '../domain/errors.js';
-import { MIB } from '../domain/limits.js';
 import { checked } from '../jobs/requests.js';
 import type { Scheduler } from '../jobs/scheduler.js';
-import { parseJsonInput } from '../skrya/input-file.js';
+import { jsonBody } from './body.js';
 import { guard } from './guard.js';
 import type { Metrics } from './metrics.js';
 import { openApiDocument } from './openapi.js';
@@ -22,21 +21,15 @@ export interface Service {
   onError(error: Error): void;
 }
 
-const MAX_BODY_BYTES = 16 * MIB;
+type App = Hono<{ Bindings: HttpBindings }>;
 
-/** No body at all is an empty object, so that `curl -X POST` is enough for a refresh. */
-async function jsonBody(request: HonoRequest): Promise<unknown> {
-  const bytes = new Uint8Array(await request.arrayBuffer());
-  return bytes.length === 0 ? {} : parseJsonInput('The body', bytes);
-}
-
-function addApi(app: Hono, store: Store): void {
+function addApi(app: App, store: Store): void {
   for (const { method, path, query, body, status = 200, handle } of ROUTES) {
     app.on(method, path, async (context) => {
       const { topic = '', id = '' } = context.req.param() as Record<string, string>;
       const call = {
         query: query ? checked(query, context.req.query(), 'query') : {},
-        body: body ? checked(body, await jsonBody(context.req), 'body') : {},
+        body: body ? checked(body, await jsonBody(context.env.incoming), 'body') : {},
       };
       return context.json(await handle({ store, topic, id, ...call }), status);
     });
@@ -47,8 +40,8 @@ function addApi(app: Hono, store: Store): void {
   }
 }
 
-export function createApp({ store, scheduler, metrics, onError }: Service, token: string | undefined): Hono {
-  const app = new Hono();
+export function createApp({ store, scheduler, metrics, onError }: Service, token: string | undefined): App {
+  const app: App = new Hono();
   const openApi = openApiDocument(ROUTES);
   // With "no-referrer", a browser would send "Origin: null" on the page's own forms.
   app.use(
@@ -59,15 +52,6 @@ export function createApp({ store, scheduler, metrics, onError }: Service, token
     }),
   );
   app.use(guard(token));
-  // The rest of a body of unknown length will not be read, so the client must not use that connection again.
-  const tooLarge = ({ req }: Context): Response =>
-    problem(
-      413,
-      'too_large',
-      `The body is larger than the limit of ${MAX_BODY_BYTES / MIB} MiB.`,
-      req.header('content-length') ? {} : { connection: 'close' },
-    );
-  app.on(['POST', 'PATCH'], '*', bodyLimit({ maxSize: MAX_BODY_BYTES, onError: tooLarge }));
 
   app.get('/healthz', (context) =>
     scheduler.healthy

@@ -26,6 +26,9 @@ export function createMetrics(): Metrics {
     ...named('last_success_age_seconds', "Time since any of the topic's sources succeeded."),
     labelNames: ['topic'],
   });
+  const problems = new Gauge(
+    named('config_problems', 'Mistakes in the configuration. A topic that cannot be read has no other series.'),
+  );
   const attempts = new Counter({
     ...named('attempts_total', 'Fetch attempts by outcome.'),
     labelNames: ['outcome'],
@@ -46,6 +49,7 @@ export function createMetrics(): Metrics {
     },
     render(result, now) {
       for (const gauge of [sources, unhealthy, age]) gauge.reset();
+      problems.set(result.problems.length);
       for (const [topic, own] of groupBy(result.sources, ({ topic_id }) => topic_id)) {
         for (const status of STATUSES)
           sources.set({ topic, status }, own.filter((it) => it.status === status).length);

@@ -119,11 +119,12 @@ export const ROUTES: Route[] = [
     query: request.pushRequest.pick({ source: true }),
     body: ingestSchema.extend(request.pushRequest.shape),
     handle: ({ store, topic, query, body: { source = query.source, error, ...file } }) =>
-      store.ingest(topic, {
-        source,
-        error,
-        data: error !== undefined && !file.items && !file.events ? undefined : file,
-      }),
+      store.ingest(
+        topic,
+        error && !(file.items ?? file.events)?.length
+          ? { source, error }
+          : { source, error: error ?? undefined, data: file },
+      ),
   }),
   route({
     method: 'POST',

@@ -17,7 +17,7 @@ function headOf(path: string): string | null {
     const head = Buffer.alloc(HEAD_BYTES);
     return head.toString('utf8', 0, readSync(file, head));
   } catch (error) {
-    return codeOf(error) === 'ENOENT' ? null : '';
+    return /^(?:ENOENT|ENOTDIR)$/.test(codeOf(error)) ? null : '';
   } finally {
     if (file !== undefined) closeSync(file);
   }

@@ -8,23 +8,22 @@ export interface Outline {
   url: string;
 }
 
+const MAX_TAG_LENGTH = 20_000;
+
 /** The feeds of an OPML file, from all its folders. */
 export function readOpml(bytes: Buffer): Outline[] {
   const xml = decodeBuffer(bytes, { defaultEncoding: 'utf-8' }).replace(/<!--[\s\S]*?(?:-->|$)/g, '');
   const outlines: Outline[] = [];
-  const parser = new Parser(
-    {
-      onopentag(_, { xmlurl, title, text }) {
-        if (xmlurl?.trim()) outlines.push({ name: oneLine(title || text || ''), url: xmlurl.trim() });
-      },
+  const parser = new Parser({
+    onopentag(_, { xmlurl, url, type = '', title, text }) {
+      const address = (xmlurl ?? (/rss|atom/i.test(type) ? url : ''))?.trim();
+      if (address) outlines.push({ name: oneLine(title || text || ''), url: address });
     },
-    { recognizeSelfClosing: true },
-  );
-  // Each tag alone: folders mean nothing here, and the parser's time grows with the square of the nesting.
-  for (const [tag] of xml.matchAll(/<outline\s(?:"[^"]{0,9000}"|'[^']{0,9000}'|[^<>"']){0,500}>/gi)) {
-    parser.write(`${tag}</outline>`);
+  });
+  // Each tag alone: folders mean nothing here, and a stray quote then cannot swallow the next feed.
+  for (const tag of xml.split(/<outline(?=\s)/i).slice(1)) {
+    if (/url/i.test(tag)) parser.parseComplete(`<outline${tag.slice(0, MAX_TAG_LENGTH)}`);
   }
-  parser.end();
   return outlines;
 }
 

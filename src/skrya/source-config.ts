@@ -1,7 +1,7 @@
 // Turns a checked entry of sources.json into what a fetch needs: addresses, headers and the secrets in them.
 import { resolve } from 'node:path';
 import { fingerprint } from '../domain/hashes.js';
-import { isWebUrl } from '../domain/links.js';
+import { isWebUrl, withoutFeedScheme } from '../domain/links.js';
 import { isInside } from '../domain/paths.js';
 import { isSecretName, redact, secretsInUrl, spellings } from '../domain/secrets.js';
 import type { SourceConfig } from '../domain/source.js';
@@ -52,7 +52,7 @@ class Secrets {
 }
 
 function webUrl(field: string, address: string): string {
-  const url = address.replace(/^feed:(?=https?:)/i, '').replace(/^feed:/i, 'http:');
+  const url = withoutFeedScheme(address);
   if (!isWebUrl(url)) throw new FieldError(field, 'must be a valid http:// or https:// address');
   return new URL(url).href;
 }

@@ -22,6 +22,7 @@ table { width: 100%; margin-top: .6rem; border-collapse: collapse; font-variant-
 th, td { padding: .45rem .6rem .45rem 0; text-align: left; vertical-align: top; }
 th { color: var(--soft); font-size: .85rem; font-weight: 500; }
 tbody { border-top: 1px solid var(--line); }
+th:nth-child(8) { text-align: right; }
 th, time, .condition, .number { white-space: nowrap; }
 .notes td { padding-top: 0; }
 .soft, small { color: var(--soft); }

@@ -1,0 +1,22 @@
+import type { IncomingMessage } from 'node:http';
+import { MIB } from '../domain/limits.js';
+import { parseJsonInput } from '../skrya/input-file.js';
+import { checkSize } from '../skrya/json-file.js';
+
+const MAX_BODY_BYTES = 16 * MIB;
+/** A client that is cut off while it sends sees a broken pipe, not our 413. So this much more is read and dropped. */
+const MAX_DRAINED_BYTES = 4 * MAX_BODY_BYTES;
+
+/** No body at all is an empty object, so that `curl -X POST` is enough for a refresh. */
+export async function jsonBody(request: IncomingMessage): Promise<unknown> {
+  checkSize('The body', Number(request.headers['content-length'] ?? 0), MAX_BODY_BYTES);
+  const chunks: Buffer[] = [];
+  let size = 0;
+  for await (const chunk of request.iterator({ destroyOnReturn: false })) {
+    size += chunk.length;
+    if (size <= MAX_BODY_BYTES) chunks.push(chunk);
+    else if (size > MAX_DRAINED_BYTES) break;
+  }
+  checkSize('The body', size, MAX_BODY_BYTES);
+  return size === 0 ? {} : parseJsonInput('The body', Buffer.concat(chunks));
+}

@@ -1,0 +1,211 @@
+// Damages good input at random. Each reader must give a result or its own kind of error, and nothing else.
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { parseDate } from '../../src/domain/dates.js';
+import { toEntries } from '../../src/domain/entry.js';
+import { StoreError } from '../../src/domain/errors.js';
+import { SourceError } from '../../src/domain/failure.js';
+import { readPushedItems } from '../../src/feed/pushed.js';
+import { readFeed } from '../../src/feed/read.js';
+import { readIngest } from '../../src/skrya/ingest-file.js';
+import { readOpml } from '../../src/skrya/opml.js';
+import { parseTopic } from '../../src/skrya/topic.js';
+import { atom, rss, story } from '../helpers/feeds.js';
+
+const SHARDS = [
+  '<',
+  '>',
+  '</',
+  '/>',
+  '"',
+  "'",
+  '&',
+  '&#',
+  '&#x110000;',
+  ';',
+  '=',
+  ':',
+  '<!--',
+  '-->',
+  '<![CDATA[',
+  ']]>',
+  '<?',
+  '<item>',
+  '</item>',
+  '<entry>',
+  '<title>',
+  '<script>',
+  '<a b=',
+  '{',
+  '}',
+  '[',
+  ']',
+  ',',
+  '\\',
+  '\\ud800',
+  'null',
+  '__proto__',
+  '${',
+  '%',
+  '@',
+  '\0',
+  '\ud800',
+  '中',
+  '-',
+  '+',
+  '0',
+  '99',
+  ' ',
+];
+
+const damaged = (...samples) =>
+  fc
+    .tuple(
+      fc.constantFrom(...samples),
+      fc.array(fc.tuple(fc.noBias(fc.nat(9999)), fc.nat(12), fc.constantFrom('', ...SHARDS)), {
+        minLength: 1,
+        maxLength: 6,
+      }),
+    )
+    .map(([sample, edits]) =>
+      edits.reduce(
+        (text, [at, length, shard]) =>
+          text.slice(0, at % (text.length + 1)) + shard + text.slice((at % (text.length + 1)) + length),
+        sample,
+      ),
+    );
+
+const READING = { encoding: null, timezone: 'Asia/Shanghai', maxItems: null, allowEmpty: false, credentials: [] };
+const read = (text) =>
+  readFeed(Buffer.from(text), { sourceId: 's', baseUrl: 'https://a.example/', reading: READING });
+
+function expectClean(entries) {
+  for (const { title, description, url } of entries) {
+    expect(title).not.toBe('');
+    expect(title + description + url).not.toMatch(/[\p{Cc}\p{Cs}]/u);
+    expect(url).toMatch(/^$|^https?:\/\//i);
+  }
+}
+
+const FEEDS = [
+  `<!DOCTYPE rss [<!ENTITY a "b">]>${rss([story('one', { date: 0, text: '<p>a &a; <b>c</b></p>' }), '<item><title><![CDATA[中]]></title><enclosure url="/a"/></item>'])}`,
+  atom(
+    '<entry xml:base="/x/"><title type="xhtml"><div>a<br/>b</div></title><link href="a"/><updated>2026-05-17T08:00:00Z</updated></entry>',
+  ),
+  JSON.stringify({
+    version: 'https://jsonfeed.org/version/1',
+    items: [{ id: 1, url: '/a', content_html: '<p>a</p>', attachments: [{ url: '/b' }] }],
+  }),
+];
+
+test('feeds', async () => {
+  await fc.assert(
+    fc.asyncProperty(damaged(...FEEDS), (text) =>
+      read(text).then(
+        ({ entries }) => expectClean(entries),
+        (error) => error instanceof SourceError || Promise.reject(error),
+      ),
+    ),
+  );
+});
+
+test('dates', () => {
+  fc.assert(
+    fc.property(
+      damaged(
+        'Sun, 17 May 2026 08:00:00 +0800',
+        '2026-05-17T08:00:00.000Z',
+        '2026年5月17日 下午4点30分',
+        '1779004800',
+      ),
+      (text) => {
+        expect(String(parseDate(text, READING))).toMatch(/^null$|^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ$/);
+      },
+    ),
+  );
+});
+
+test('configuration', () => {
+  const sample = JSON.stringify({
+    sources: [
+      {
+        id: 'a',
+        url: 'https://u:p@a.example/?key=1',
+        headers: { a: 'b' },
+        proxy: 'http://p:1',
+        timezone: '+08:00',
+        encoding: 'gbk',
+      },
+      { id: 'b', type: 'rsshub', route: '/r', instance_urls: ['http://h'], max_items: '5' },
+    ],
+  });
+  fc.assert(
+    fc.property(damaged(sample), (text) => {
+      const topic = parseTopic('/root', 't', null, text).next().value;
+      expect(
+        topic.unreadable !== null || topic.sources.length + topic.problems.length > 0 || !text.includes('[{'),
+      ).toBe(true);
+    }),
+  );
+});
+
+test('ingest files', () => {
+  const sample = JSON.stringify({
+    retrieved_at: '2026-05-17',
+    items: [{ id: 'a', title: 'A <b>b</b>', url: 'https://a.example/', more: { a: [1] } }, { summary: 'B' }],
+  });
+  fc.assert(
+    fc.property(damaged(sample), (text) => {
+      try {
+        expectClean(toEntries(readPushedItems(readIngest('file', text).items, null).entries, 's', READING));
+      } catch (error) {
+        if (!(error instanceof StoreError)) throw error;
+      }
+    }),
+  );
+});
+
+test('OPML', () => {
+  const sample =
+    '<opml><body><outline text="F"><outline text="A &amp; B" xmlUrl="https://a.example/"/></outline></body></opml>';
+  fc.assert(
+    fc.property(damaged(sample), (text) =>
+      readOpml(Buffer.from(text)).every(({ name, url }) => url !== '' && !/\p{Cc}/u.test(name)),
+    ),
+  );
+});
+
+// At this length, a reader that took quadratic time would not finish within the test's timeout.
+test.each([
+  ...SHARDS,
+  '<a ',
+  '<a',
+  '<a b="',
+  '<!ENTITY a "',
+  '<outline ',
+  '<outline a="',
+  '<link ',
+  '<title',
+  '<![',
+  '&a',
+  '?a=',
+  '//',
+])('a long run of %j ends', async (shard) => {
+  const run = shard.repeat(400_000);
+  const inside = (tag) => rss([`<item><${tag}><![CDATA[${run}]]></${tag}></item>`]);
+  for (const text of [
+    run,
+    rss([`<item><title>${run}</title></item>`]),
+    inside('description'),
+    inside('link'),
+    `${run}${FEEDS[1]}`,
+  ]) {
+    expect(
+      await read(text).then(
+        () => true,
+        (error) => error instanceof SourceError,
+      ),
+    ).toBe(true);
+  }
+  expect(readOpml(Buffer.from(run))).toEqual([]);
+});
