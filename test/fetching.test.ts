@@ -179,6 +179,14 @@ describe('redirects and credentials', () => {
   });
 });
 
+test('a password with a space is masked, and a search term that looks like a key is left in the articles', async () => {
+  const w = await world({ a: feedOf('kubernetes') });
+  w.root.setSources([{ id: 'a', url: `http://bob:correct horse@127.0.0.1:${w.server.port}/a?key=kubernetes` }]);
+  await w.refresh();
+  expect(await w.titles()).toEqual(['The story of kubernetes in full']);
+  expect(w.root.everythingWritten()).not.toContain('horse');
+});
+
 describe('sharing the network', () => {
   test('no more than per_host requests go to one host, and a hung host holds up no other', async () => {
     const slow = gate();
@@ -195,6 +203,18 @@ describe('sharing the network', () => {
     expect((await refresh).results.map(({ outcome }) => outcome)).toEqual(Array(6).fill('fetched'));
   });
 
+  test('large responses that stall hold up no other large one', async () => {
+    const large = rss([story('large', { text: 'x'.repeat(3e6) })]);
+    const stalled = [];
+    const stall = (_, response) =>
+      response.write(large.slice(0, -100), () => stalled.push(response) === 3 && last.open(large));
+    const last = gate();
+    const finish = ({ result }) =>
+      result.source_id === 'a' && stalled.map((response) => response.end(large.slice(-100)));
+    const w = await world({ a: last, b: stall, c: stall, d: stall }, { onProgress: finish });
+    expect((await w.store.refresh()).results.map(({ outcome }) => outcome)).toEqual(Array(4).fill('fetched'));
+  });
+
   test('a 429 holds back the rest of its host, without blame', async () => {
     const w = await world({ a: 429, b: FEED }, { settings: { per_host: 1 } });
     expect((await w.store.refresh()).results[1]).toMatchObject({ outcome: 'skipped', reason: 'rate_limited' });
@@ -205,7 +225,7 @@ describe('sharing the network', () => {
     const w = await world({ a: FEED });
     w.root.setSources(
       [
-        { ...w.sources[0], id: 'same' },
+        { ...w.sources[0], id: 'same', timeout_ms: 9000 },
         { ...w.sources[0], id: 'differs', headers: { 'x-a': '1' } },
       ],
       'other',

@@ -72,7 +72,7 @@ const CASES = {
       item('<title>a&nbsp;&mdash;&#151;&check; &constructor;</title>'),
       { title: 'a ——✓ &constructor;' },
     ],
-    ['control characters', item('<title>a\x00\x08b\x1b[31m&#27;</title>'), { title: 'ab[31m' }],
+    ['control characters', item('<title>a\x00\x08b\x1b[31m&#27;</title>'), { title: 'ab' }],
     [
       'text before the root',
       `<br /><b>Warning</b>: <!-- <feed> --> in x.php\n${item('<title>A</title>')}`,
@@ -103,6 +103,8 @@ const CASES = {
     ],
   ],
   links: [
+    ['a placeholder gives way to the guid', item(`<link>#</link><guid>${URL_1}</guid>`), { url: URL_1 }],
+    ['an unclosed enclosure hides nothing', item(`<enclosure url="/a.mp3"><link>${URL_1}</link>`), { url: URL_1 }],
     [
       "relative to the feed's address",
       item('<title>A</title><link> post/1 </link>'),
@@ -132,6 +134,22 @@ const CASES = {
     ['no script', item('<title>A</title><link>javascript:alert(1)</link>'), { url: '' }],
   ],
   text: [
+    [
+      'a title about a component',
+      item('<title>On &lt;Suspense /> and &lt;img loading="lazy"></title>'),
+      { title: 'On <Suspense /> and <img loading="lazy">' },
+    ],
+    [
+      'an Atom summary without a type',
+      entry('<summary>Use &lt;table> if a&lt;b then x=1 else y>2</summary>'),
+      { description: 'Use <table> if a<b then x=1 else y>2' },
+    ],
+    [
+      'an address in angle brackets',
+      item('<description>See &lt;https://a.example/>&lt;hr noshade></description>'),
+      { description: 'See <https://a.example/>' },
+    ],
+    ['an emoji in two halves', item('<title>&#55357;&#56832; &#xD83D;&#xDE00;</title>'), { title: '😀 😀' }],
     ['markup in a title', item('<title><![CDATA[<b>Hot</b> &amp; new]]></title>'), { title: 'Hot & new' }],
     [
       'a title about tags',
@@ -257,6 +275,7 @@ test.each([
   ['a bot wall', '<html><title>Just a moment...</title></html>', 'blocked', 'bot wall'],
   ['a Chinese bot wall', '<html><title>安全验证 - 知乎</title></html>', 'blocked', 'bot wall'],
   ['a JSON error', '{"error": "no", "items": []}', 'not_a_feed', 'Not an RSS'],
+  ['a web page with a sample feed', `<html><script>x = '${feedOf('one')}'</script>`, 'not_a_feed', 'web page'],
   ['a sitemap', '<urlset><url><loc>x</loc></url></urlset>', 'not_a_feed', 'Not an RSS'],
   ['nothing', ' \n', 'empty', 'empty'],
   ['entries with nothing in them', rss(['<item><category>x</category></item>']), 'empty', 'no usable'],

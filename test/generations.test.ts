@@ -43,7 +43,7 @@ describe('generations', () => {
 
   test('max_items keeps the first of a feed, or the last of one that runs oldest first', async () => {
     const dated = (...days) =>
-      rss(days.map((day) => story(day, { title: `Day ${day}`, date: START - (9 - day) * DAY })));
+      rss(days.map((day) => story(day, { title: `Day ${day}`, date: START - Math.floor((9 - day) / 3) * DAY })));
     const w = await world({ down: dated(4, 3, 2, 1), up: dated(5, 6, 7, 8) }, { keys: { max_items: 2 } });
     await w.refresh();
     expect(await w.titles()).toEqual(['Day 4', 'Day 3', 'Day 7', 'Day 8']);

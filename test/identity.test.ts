@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { toEntries } from '../src/domain/entry.js';
 import { matchEntries, newItemId } from '../src/domain/identity.js';
-import { rss } from './helpers/feeds.js';
+import { rss, rssItem } from './helpers/feeds.js';
 import { DAY, START, world } from './helpers/root.js';
 
 const base = { guid: 'g1', link: 'https://a.example/1', title: 'Title', text: 'Text', date: START };
@@ -55,6 +55,16 @@ test('a shared guid or link identifies nothing, and exact twins are one', async 
   expect(await w.force()).toMatchObject({ new: 1, updated: 0 });
   w.serve('a', rss([entry('D')]));
   expect(await w.force()).toMatchObject({ new: 1, updated: 0 });
+});
+
+test('alerts that differ only in guid and date are each new, and so is a column whose full text alone is new', async () => {
+  const alert = (n) => ({ ...base, guid: n, date: START + n * DAY });
+  const column = (n) => rssItem(alert(n)).replace('</item>', `<content:encoded>Day ${n}</content:encoded></item>`);
+  const w = await world({ alerts: rss([alert(2), alert(1)]), column: rss([column(1)]) });
+  await w.refresh();
+  w.serve('alerts', rss([alert(3), alert(2)]));
+  w.serve('column', rss([column(2)]));
+  expect((await w.store.refresh({ force: true })).results).toMatchObject(Array(2).fill({ new: 1, updated: 0 }));
 });
 
 // Each kind of feed, with the changes to an article that the identity rules promise to see through.

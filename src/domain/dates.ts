@@ -1,7 +1,7 @@
 // `Date` reads a time without a zone in the machine's zone, and guesses at anything else. So dates are taken
 // apart here, and one that is impossible or ambiguous becomes null, never a guess.
 import { HOUR, iso, SECOND } from './time.js';
-import { abbreviationOffset, numericOffset, zoneOffset } from './zones.js';
+import { abbreviationOffset, numericOffset, regionIn, zoneOffset } from './zones.js';
 
 export interface DateHints {
   /** For dates that name no zone. UTC when null. */
@@ -15,7 +15,7 @@ type Day = [year: number, month: number, day: number];
 // How each month starts in English, French, German, Spanish, Portuguese, Italian, Dutch and Russian.
 // biome-ignore format: a table
 const MONTHS = [
-  'jan|ene|gen|янв', 'feb|f[eé]v|фев', 'm[aä]r|mrz|maa|mrt|мар', 'a[pvb]r|апр', 'ma[yig]|mei|ма[йя]', 'jun|juin|giu|июн',
+  'jan|ene|gen|янв', 'feb|f[eé]v|фев', 'm[aä]r(?!k|ras)|mrz|maa|mrt|мар', 'a[pvb]r|апр', 'ma[yig]|mei|ма[йя]', 'jun|juin|giu|июн',
   'jul|juil|lug|июл', 'aug|ao[uû]|ago|авг', 'se[pt]|сен', 'o[ckut]t|окт', 'nov|ноя', 'de[cz]|déc|dic|дек',
 ].map((starts) => new RegExp(`^(?:${starts})`));
 const HAN_MONTHS = ['一', '二', '三', '四', '五', '六', '七', '八', '九', '十', '十一', '十二'];
@@ -41,6 +41,11 @@ function westernize(text: string): string {
 function tidy(text: string): string {
   return (/^[ -~]*$/.test(text) ? text : westernize(text))
     .toLowerCase()
+    .replace(/([ap])\. m\./, '$1m')
+    .replace(/(?<=:\d\d(?: ?[ap]m)? ?[+-]) /, '')
+    .replace(/(?<=\d{4},? (?:\S+ )?\d\d?)[h.](?=\d\d(?!\d|[./-]\d))/, ':')
+    .replace(/(?<![\d:])(\d\d?)(?= ?[ap]\.?m\b)/, '$1:00')
+    .replace(/^\d{4}-\d\d-\d\d(?=[+-]\d\d:\d\d$)/, '$& 00:00')
     .replace(COMPACT, (_, y, m, d, h, min, s = 0) => `${y}-${m}-${d} ${h ? `${h}:${min}:${s}` : ''}`);
 }
 
@@ -79,6 +84,8 @@ function clockHour(hour: number, text: string): number {
 function statedOffset(tail: string, wallTime: number, hints: DateHints): number | undefined {
   const digits = numericOffset(OFFSET.exec(tail)?.[0] ?? '');
   if (digits !== undefined) return digits;
+  const region = regionIn(tail);
+  if (region) return zoneOffset(region, wallTime);
   const words: string[] = tail.match(/[a-z]+/g) ?? [];
   const meansChina = hints.chinese || zoneOffset(hints.timezone, wallTime) === CHINA;
   if (words.includes('cst') && meansChina) return CHINA;
@@ -97,6 +104,7 @@ function toInstant(text: string, hints: DateHints): number | null {
   const exists = month >= 1 && month <= 12 && new Date(Date.UTC(year, month - 1, day)).getUTCDate() === day;
   if (!exists || year < 1900 || year > 2999 || hour > 24 || minute > 59 || second > 60) return null;
   const wallTime = Date.UTC(year, month - 1, day, clockHour(hour, clean), minute, second);
+  if (wallTime === 0) return null;
   if (/北京时间|中国标准时间/.test(clean)) return wallTime - CHINA;
   return (
     wallTime -

@@ -2,7 +2,7 @@ import { groupBy, uniqueBy } from './collections.js';
 import { contentHash, eventId, fingerprint } from './hashes.js';
 import { linkKey } from './links.js';
 import { scrub } from './secrets.js';
-import { collapse, cut, oneLine, shorten, stripControls } from './text.js';
+import { collapse, compareText, cut, oneLine, shorten, stripControls } from './text.js';
 
 const DESCRIPTION_LENGTH = 2000;
 const CONTENT_LENGTH = 500_000;
@@ -83,11 +83,9 @@ function repeated(entries: Entry[], keyOf: (entry: Entry) => string | null): Ent
 
 function runsOldestFirst(entries: Entry[]): boolean {
   const dates = entries.flatMap((entry) => entry.published_at ?? []);
-  const trend = dates.reduce((sum, date, i) => {
-    const previous = dates[i - 1] ?? date;
-    return sum + Number(date > previous) - Number(date < previous);
-  }, 0);
-  return trend > dates.length / 3;
+  const steps = dates.slice(1).map((date, i) => compareText(date, dates[i] ?? date));
+  // Well over half, so that a list in no order of date is cut from the top.
+  return steps.filter((step) => step > 0).length > 2 * steps.filter((step) => step < 0).length;
 }
 
 export const entryMaker =

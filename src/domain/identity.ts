@@ -45,8 +45,10 @@ const RULES: ((traits: Traits) => string | null)[] = [
   // Edited under the same guid and link, one of which is its own. This covers feeds without guids.
   (it) => key(it.ownGuid, it.link),
   (it) => key(it.guid, it.ownLink),
-  // The same words under a new guid, or a new guid and a new link.
-  (it) => key(it.link || it.guid, it.item.content_hash),
+  // The same words under a new date, under a new guid, under both, or under a new guid and a new link.
+  (it) => key(it.guid, it.link, it.item.content_hash),
+  (it) => key(it.link || null, it.item.content_hash, it.date ?? ''),
+  (it) => key(it.ownLink, it.item.text_hash),
   (it) => key(it.item.content_hash, it.date),
   // A new link: a session token, a move to another domain.
   (it) => key(it.ownGuid, normalize(it.item.title)),

@@ -36,8 +36,9 @@ export function webLink(reference: string, base?: string): string {
   const link = stripControls(reference)
     .replace(/[\t\r\n]/g, '')
     .trim();
-  if (!link || link.length > MAX_LINK_LENGTH) return '';
+  // What a template prints when it has no link.
+  if (/^(?:|#|null|undefined|None)$/.test(link) || link.length > MAX_LINK_LENGTH) return '';
   if (isWebUrl(link)) return link;
-  const resolved = resolveUrl(link, base) ?? '';
+  const resolved = resolveUrl(/^www\.[\w-]+\./.test(link) ? `http://${link}` : link, base) ?? '';
   return isWebUrl(resolved) ? resolved : '';
 }

@@ -4,15 +4,24 @@ const MASK = '***';
 const SECRET_NAME =
   /key$|token|secret|passw|^pass$|pwd|auth(?!or(?!i))|credential|signature|^sig$|^sign$|^code$|cookie|session/i;
 const USERINFO = /(\/\/)([^/\s?#]*)@/g;
-const QUERY_PAIR = /([?&])([^=&#?\s]+)=([^&#\s]*)/g;
+const QUERY_PAIR = /([?&;])([^=&;#?\s]+)=([^&;#\s]*)/g;
+/** `key=kubernetes` and `code=sh600519` say what the feed is about. Masking those words would ruin its articles. */
+const SEARCH_TERM = /^.(?:key|code)=(?:[a-z]{1,12}\d{0,6}|\d{1,8}|(?:%[\dA-F]{2})+)$/;
 
 /** Whether a query parameter or a header, going by its name, holds a credential. */
 export const isSecretName = (name: string): boolean => SECRET_NAME.test(name);
 
+/** In running text a space ends a URL. In a URL that someone typed, it may be part of a password. */
+const unspaced = (url: string): string => (url.includes('//') ? url.replace(/\s/g, '%20') : url);
+
 /** The password (or lone user name) and the secret query values of a URL. */
 export function secretsInUrl(url: string): string[] {
-  const logins = [...url.matchAll(USERINFO)].map(([, , login = '']) => login.slice(login.indexOf(':') + 1));
-  const values = [...url.matchAll(QUERY_PAIR)].filter(([, , name = '']) => isSecretName(name));
+  const logins = [...unspaced(url).matchAll(USERINFO)].map(([, , login = '']) =>
+    login.slice(login.indexOf(':') + 1),
+  );
+  const values = [...unspaced(url).matchAll(QUERY_PAIR)].filter(
+    ([pair, , name = '']) => isSecretName(name) && !SEARCH_TERM.test(pair),
+  );
   return [...logins, ...values.map(([, , , value = '']) => value)].filter(Boolean);
 }
 
@@ -37,6 +46,8 @@ export function redact(text: string, secrets: string[] = []): string {
       isSecretName(name) ? `${mark}${name}=${MASK}` : pair,
     );
 }
+
+export const redactUrl = (url: string): string => redact(unspaced(url));
 
 /** The URL with its credentials taken out, for places where it has to remain a URL. */
 export function withoutCredentials(address: string): string {

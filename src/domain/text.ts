@@ -1,5 +1,5 @@
 // biome-ignore lint/suspicious/noControlCharactersInRegex: removing them is the point
-const CONTROLS = /[\0-\x08\x0e-\x1f\x7f-\x9f\ufeff\ufffe\uffff]/g;
+const CONTROLS = /\x1b\[[\d;]{0,30}m|[\0-\x08\x0e-\x1f\x7f-\x9f\ufeff\ufffe\uffff]/g;
 const DIRECTION_OVERRIDES = /[\u202a-\u202e\u2066-\u2069]/g;
 
 /** A regular-expression range of Han characters. Fixed, because the search index outlives Unicode versions. */

@@ -6,7 +6,7 @@ const ABBREVIATIONS = new Map(Object.entries({
   z: 0, ut: 0, utc: 0, gmt: 0, wet: 0, west: 1, bst: 1, cet: 1, mez: 1, cest: 2, mesz: 2, eet: 2, sast: 2, eest: 3,
   msk: 3, pkt: 5, ist: 5.5, ict: 7, wib: 7, hkt: 8, sgt: 8, pht: 8, awst: 8, jst: 9, kst: 9, acst: 9.5, aest: 10,
   acdt: 10.5, aedt: 11, nzst: 12, nzdt: 13, brt: -3, adt: -3, ast: -4, edt: -4, est: -5, cdt: -5, cst: -6, mdt: -6,
-  mst: -7, pdt: -7, pst: -8, akdt: -8, akst: -9, hst: -10,
+  mst: -7, pdt: -7, pst: -8, akdt: -8, akst: -9, hst: -10, myt: 8, wat: 1, cat: 2, eat: 3, idt: 3, trt: 3, art: -3,
 }));
 const OFFSET = /^(?:utc|gmt)?\s*([+-])(\d{1,2}):?(\d\d)?$/i;
 const formats = new Map<string, Intl.DateTimeFormat>();
@@ -44,4 +44,17 @@ export function isZone(zone: string): boolean {
   } catch {
     return false;
   }
+}
+
+const US_REGIONS: [name: RegExp, zone: string][] = [
+  [/\b(?:et|eastern(?! euro))\b/, 'America/New_York'],
+  [/\b(?:ct|central(?! euro))\b/, 'America/Chicago'],
+  [/\b(?:mt|mountain)\b/, 'America/Denver'],
+  [/\b(?:pt|pacific)\b/, 'America/Los_Angeles'],
+];
+
+/** The zone that lower-case text names by region, such as "asia/shanghai" or "pacific time". */
+export function regionIn(text: string): string | undefined {
+  const name = /[a-z]+(?:\/[a-z_]+)+/.exec(text)?.[0];
+  return name && isZone(name) ? name : US_REGIONS.find(([pattern]) => pattern.test(text))?.[1];
 }

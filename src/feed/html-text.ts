@@ -11,10 +11,15 @@ const INLINE = names(
     'span strike strong sub sup tt u video wbr',
 );
 const HIDDEN = names('script style template head');
+/** Some generators write an emoji as two references, one for each half. */
+const SURROGATE_PAIR = /&#(5[56]\d{3}|xd[89ab][\da-f]{2});&#(5[67]\d{3}|xd[c-f][\da-f]{2});/gi;
 const SLICE = 65_536;
 
 /** In slices, because decoding builds one string node for each entity, and a feed can hold millions. */
-export function decodeEntities(text: string): string {
+export function decodeEntities(given: string): string {
+  const text = given.replace(SURROGATE_PAIR, (_, high, low) =>
+    String.fromCharCode(Number(`0${high}`), Number(`0${low}`)),
+  );
   if (text.length <= SLICE) return decodeHTMLStrict(text);
   const slices: string[] = [];
   for (let start = 0; start < text.length; ) {
@@ -51,10 +56,16 @@ class TextCollector implements TokenizerCallbacks {
     return this.closedNames.has(name);
   }
 
-  private isMarkup(): boolean {
-    const { name, hasWords, hasValues } = this.tag;
-    const known = this.surelyHtml ? BLOCKS.has(name) || INLINE.has(name) : name === 'br';
-    return (known && (!hasWords || hasValues)) || this.isClosed(name) || (hasValues && /^[\w:-]+$/.test(name));
+  private isMarkup(selfClosing: boolean): boolean {
+    const { name, start, hasWords, hasValues } = this.tag;
+    const known = BLOCKS.has(name) || INLINE.has(name);
+    // With a one-letter name, bare words make it a comparison: `a<b and c>d`.
+    if (this.surelyHtml && known && (!hasWords || name.length > 1)) return true;
+    if (name === 'br' || this.isClosed(name)) return true;
+    if (hasWords || !/^[\w-]+(?::[\w-]+)?$/.test(name)) return false;
+    return this.surelyHtml
+      ? hasValues || selfClosing
+      : /^<img[^>]*\ssrc=/i.test(this.html.slice(start, start + 500));
   }
 
   private breakAt(name: string, end: number): void {
@@ -78,15 +89,15 @@ class TextCollector implements TokenizerCallbacks {
     else this.tag.hasValues = true;
   }
 
-  onopentagend(end: number): void {
+  onopentagend(end: number, selfClosing = false): void {
     const { name, start } = this.tag;
-    if (this.isMarkup()) this.breakAt(name, end + 1);
+    if (this.isMarkup(selfClosing)) this.breakAt(name, end + 1);
     else this.ontext(start, end + 1);
-    if (!this.hiddenBy && HIDDEN.has(name) && this.isClosed(name)) this.hiddenBy = name;
+    if (!selfClosing && !this.hiddenBy && HIDDEN.has(name) && this.isClosed(name)) this.hiddenBy = name;
   }
 
   onselfclosingtag(end: number): void {
-    this.breakAt(this.tag.name, end + 1);
+    this.onopentagend(end, true);
   }
 
   onclosetag(start: number, end: number): void {

@@ -111,9 +111,10 @@ class Repairer implements MarkupHandler {
     if (tag.local === this.entryName && this.startsEntry(tag)) this.openEntry(tag);
     else if (!this.entry && (this.stack.length === 0 || tag.local === 'channel')) this.openFrame(tag);
     else this.openElement(tag);
-    // A link with an href has no content, and is often left unclosed as in HTML.
-    const isVoid =
-      tag.local === 'br' || (tag.local === 'link' && /\shref\s*=/.test(tag.attributes) && this.isAtom);
+    // These have no content, and are often left unclosed as in HTML.
+    const isAtomLink =
+      tag.local === 'link' && (this.isAtom || tag.name.includes(':')) && tag.attributes.includes('href');
+    const isVoid = isAtomLink || ['br', 'enclosure', 'thumbnail'].includes(tag.local);
     if (selfClosing || isVoid) this.pop();
   }
 

@@ -28,10 +28,10 @@ export const textOf = (node: XmlNode | undefined): string =>
 export const attribute = (node: XmlNode, name: string): string =>
   typeof node === 'string' ? '' : (node.$?.[name]?.trim() ?? '');
 
-function firstOf<T>(node: XmlNode, names: string[], read: (child: XmlNode) => T | null): T | null {
+function firstOf<T>(node: XmlNode, names: string[], read: (child: XmlNode, name: string) => T | null): T | null {
   for (const name of names) {
     for (const child of childrenOf(node, name)) {
-      const value = read(child);
+      const value = read(child, name);
       if (value) return value;
     }
   }
@@ -51,6 +51,11 @@ export function plainText(node: XmlNode, htmlByDefault: boolean): string {
     attribute(node, 'mode') === 'base64' ? Buffer.from(textOf(node), 'base64').toString() : textOf(node);
   if (['text', 'plain', 'text/plain'].includes(type)) return text;
   return htmlToText(text, htmlByDefault || type.includes('html')).trim();
+}
+
+/** Atom's own summary and content are text unless they say otherwise, or plainly have markup. RSS has HTML. */
+function bodyText(node: XmlNode, name: string): string {
+  return plainText(node, (name !== 'summary' && name !== 'content') || /<\/|<p>/.test(textOf(node)));
 }
 
 function linkOf(entry: XmlNode, base: string | undefined): string {
@@ -83,11 +88,8 @@ export function toRawEntry(entry: XmlElement, feedBase: string | undefined, time
     guid: firstOf(entry, ['guid', 'id'], textOf) ?? attribute(entry, 'rdf:about'),
     url: linkOf(entry, baseOf(entry, feedBase)),
     title,
-    summary:
-      firstOf(entry, SUMMARIES, (node) => plainText(node, true)) ??
-      firstOf(entry, ['media:group'], inMediaGroup) ??
-      '',
-    content: firstOf(entry, CONTENTS, (node) => plainText(node, true)) ?? '',
+    summary: firstOf(entry, SUMMARIES, bodyText) ?? firstOf(entry, ['media:group'], inMediaGroup) ?? '',
+    content: firstOf(entry, CONTENTS, bodyText) ?? '',
     published_at: firstOf(entry, [...DATES, ...UPDATES], (node) => parseDate(textOf(node), hints)),
   };
 }

@@ -88,6 +88,12 @@ export function readXmlFeed(text: string, context: FeedContext): Promise<Feed> |
   const root = findRoot(text);
   if (!root) return null;
   const prolog = text.slice(0, root.at);
+  // A page about feeds may have a sample in it.
+  if (
+    /<html[\s>]/i.test(prolog) &&
+    /^<(?:script|textarea|pre)/i.test(prolog.match(/<\/?(?:script|textarea|pre)\b/gi)?.at(-1) ?? '')
+  )
+    return null;
   const repaired = repairFeed(expandDeclaredEntities(prolog, text.slice(root.at)), root.isAtom, LOCAL_NAMES);
   // A web page can mention <feed> or carry a block of RDF.
   const isOtherDocument = /<html[\s>]/i.test(prolog) || !(repaired.hasChannel || repaired.truncated);

@@ -1,34 +1,38 @@
 import type { Readable } from 'node:stream';
-import pLimit from 'p-limit';
 import { MIB, overMaxBytes } from '../domain/limits.js';
 
-const LARGE_BODY = 2 * MIB;
-const LARGE_BODIES_AT_ONCE = 2;
+const SMALL_BODY = MIB;
+const BUDGET = 64 * MIB;
 
-/** Reads response bodies. Large ones take turns, or 64 endless responses would each hold `max_bytes` at once. */
+/**
+ * Reads response bodies. Once those under way hold more than the budget, only the largest goes on, or 64 endless
+ * responses would each hold `max_bytes` at once. A small body never waits.
+ */
 export class BodyReader {
-  private readonly largeBodies = pLimit(LARGE_BODIES_AT_ONCE);
+  private readonly underWay = new Set<{ size: number }>();
+  private readonly waiting: (() => void)[] = [];
 
   async read(body: Readable, maxBytes: number): Promise<Buffer> {
-    const stream: AsyncIterator<Buffer> = body[Symbol.asyncIterator]();
     const chunks: Buffer[] = [];
-    let size = 0;
-
-    /** Whether the body ended before it passed `limit`. */
-    async function readUpTo(limit: number): Promise<boolean> {
-      while (size <= limit) {
-        const { done, value } = await stream.next();
-        if (done) return true;
-        chunks.push(value);
-        size += value.length;
+    const own = { size: 0 };
+    this.underWay.add(own);
+    try {
+      for await (const chunk of body) {
+        chunks.push(chunk);
+        own.size += chunk.length;
+        if (own.size > maxBytes) throw overMaxBytes(maxBytes);
+        while (this.mustWait(own.size)) await new Promise<void>((resume) => this.waiting.push(resume));
       }
-      return false;
+      return Buffer.concat(chunks, own.size);
+    } finally {
+      this.underWay.delete(own);
+      for (const resume of this.waiting.splice(0)) resume();
     }
+  }
 
-    const ended =
-      (await readUpTo(Math.min(LARGE_BODY, maxBytes))) ||
-      (size <= maxBytes && (await this.largeBodies(() => readUpTo(maxBytes))));
-    if (!ended) throw overMaxBytes(maxBytes);
-    return Buffer.concat(chunks, size);
+  private mustWait(size: number): boolean {
+    if (size <= SMALL_BODY) return false;
+    const sizes = [...this.underWay].map((other) => other.size);
+    return sizes.reduce((sum, each) => sum + each) > BUDGET && size < Math.max(...sizes);
   }
 }

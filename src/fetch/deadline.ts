@@ -1,3 +1,8 @@
+import { SourceError } from '../domain/failure.js';
+
+export const timedOut = (timeoutMs: number): SourceError =>
+  new SourceError('timeout', `Timed out after ${timeoutMs} ms (timeout_ms)`);
+
 /**
  * Runs `work` with a signal that fires at the deadline, or when `outer` does. It rejects at that moment even if
  * the work ignores the signal, as undici does during a stalled TLS handshake and an adapter may at any time.

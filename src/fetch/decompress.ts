@@ -18,6 +18,7 @@ const DECODERS = new Map([
 
 /** Undoes Content-Encoding, and stops as soon as the output passes `maxBytes`. */
 export function decompress(body: Buffer, contentEncoding: string | undefined, maxBytes: number): Buffer {
+  if (body.length > maxBytes) throw overMaxBytes(maxBytes);
   const codings = (contentEncoding ?? '').toLowerCase().split(',').slice(-3);
   try {
     return codings.reduceRight(

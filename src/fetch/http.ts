@@ -4,7 +4,7 @@ import { SourceError } from '../domain/failure.js';
 import { isWebUrl, resolveUrl } from '../domain/links.js';
 import { BodyReader } from './body.js';
 import { httpFailure, networkFailure } from './classify.js';
-import { withDeadline } from './deadline.js';
+import { timedOut, withDeadline } from './deadline.js';
 import { ACCEPT_ENCODING, decompress } from './decompress.js';
 import { proxyFailure, proxyFromEnvironment } from './proxy.js';
 import { type RouteOptions, Routes } from './routes.js';
@@ -102,12 +102,12 @@ export class HttpClient {
   async get(request: FeedRequest): Promise<FeedResponse> {
     const { signal } = this.options;
     const trip: Trip = { url: new URL(request.url), proxy: null, mustBePublic: request.publicOnly };
-    const timedOut = (): SourceError =>
+    const tooLate = (): SourceError =>
       this.routes.isStillResolving(trip.url)
         ? new SourceError('dns', `DNS lookup of ${trip.url.hostname} timed out`, { unreachable: true })
-        : new SourceError('timeout', `Timed out after ${request.timeoutMs} ms (timeout_ms)`);
+        : timedOut(request.timeoutMs);
     try {
-      return await withDeadline(request.timeoutMs, signal, timedOut, (deadline) =>
+      return await withDeadline(request.timeoutMs, signal, tooLate, (deadline) =>
         this.follow(request, trip, deadline),
       );
     } catch (thrown) {
@@ -200,7 +200,7 @@ export class HttpClient {
 
   /** Bot walls answer 403 or 503. If the page cannot be read, the status alone is the diagnosis. */
   private async errorPage(response: Response): Promise<string> {
-    if (response.statusCode !== 403 && response.statusCode !== 503) return '';
+    if (![403, 503].includes(response.statusCode) || response.headers['retry-after']) return '';
     return this.bodies
       .read(response.body, ERROR_PAGE_BYTES)
       .then((body) => decompress(body, headerOf(response, 'content-encoding'), ERROR_PAGE_BYTES).toString())

@@ -1,7 +1,7 @@
 import { StoreError } from '../domain/errors.js';
 import { isWebUrl, withoutFeedScheme } from '../domain/links.js';
 import { uniqueId } from '../domain/naming.js';
-import { redact, scrub, withoutCredentials } from '../domain/secrets.js';
+import { redactUrl, scrub, withoutCredentials } from '../domain/secrets.js';
 import { shorten } from '../domain/text.js';
 import { readInputFile } from '../skrya/input-file.js';
 import { MAX_CONFIG_BYTES } from '../skrya/json-file.js';
@@ -50,7 +50,7 @@ export async function importOpml(context: Context, reference: string, file: stri
         return { id, name: name || id, type: 'rss', url };
       }
       skipped.push({
-        url: shorten(redact(url), 200),
+        url: shorten(redactUrl(url), 200),
         reason: isUsable(outline) ? 'is there already' : 'is not a plain http(s) address',
       });
       return [];

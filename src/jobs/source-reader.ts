@@ -11,7 +11,7 @@ import { NO_VALIDATORS, type SourceConfig, type SourceState } from '../domain/so
 import { shorten } from '../domain/text.js';
 import { iso } from '../domain/time.js';
 import { mayAskConditionally } from '../domain/timing.js';
-import { withDeadline } from '../fetch/deadline.js';
+import { timedOut, withDeadline } from '../fetch/deadline.js';
 import { readFeedFile } from '../fetch/file.js';
 import { type FeedRequest, type FeedResponse, HttpClient } from '../fetch/http.js';
 import type { Context } from './context.js';
@@ -24,8 +24,16 @@ export interface Task {
   state: SourceState;
 }
 
-const requestKey = (url: string, { headers, proxy, publicOnly, timeoutMs, maxBytes }: SourceConfig): string =>
-  JSON.stringify([url, headers, proxy, publicOnly, timeoutMs, maxBytes]);
+/** A request that several sources may want. It goes out with the most generous of their limits. */
+interface SharedRequest {
+  wanted: number;
+  timeoutMs: number;
+  maxBytes: number;
+  byValidators: Map<string, Promise<FeedResponse>>;
+}
+
+const requestKey = (url: string, { headers, proxy, publicOnly }: SourceConfig): string =>
+  JSON.stringify([url, headers, proxy, publicOnly]);
 // The address may hold a password, so this keeps just enough bits to tell a source's instances apart.
 const urlHash = (url: string): string => fingerprint(url).slice(0, 6);
 
@@ -45,10 +53,7 @@ function fromParsed({ feed, bodyHash, bytes }: Parsed, learned: Partial<SourceSt
 export class SourceReader {
   readonly http: HttpClient;
   /** Responses that more than one source of the pass will want. Each is dropped when the last has had it. */
-  private readonly shared = new Map<
-    string,
-    { wanted: number; byValidators: Map<string, Promise<FeedResponse>> }
-  >();
+  private readonly shared = new Map<string, SharedRequest>();
 
   constructor(
     private readonly context: Context,
@@ -62,10 +67,15 @@ export class SourceReader {
 
   /** Announces the sources of the pass, so that identical requests go out once. */
   expect(tasks: Task[]): void {
-    for (const key of tasks.flatMap(({ config }) => config.urls.map((url) => requestKey(url, config)))) {
-      const entry = this.shared.get(key) ?? { wanted: 0, byValidators: new Map() };
-      entry.wanted++;
-      this.shared.set(key, entry);
+    for (const { config } of tasks) {
+      for (const key of config.urls.map((url) => requestKey(url, config))) {
+        const { wanted = 0, timeoutMs = 0, maxBytes = 0 } = this.shared.get(key) ?? {};
+        const limits = {
+          timeoutMs: Math.max(timeoutMs, config.timeoutMs),
+          maxBytes: Math.max(maxBytes, config.maxBytes),
+        };
+        this.shared.set(key, { wanted: wanted + 1, ...limits, byValidators: new Map() });
+      }
     }
   }
 
@@ -112,11 +122,18 @@ export class SourceReader {
   private get(request: FeedRequest, config: SourceConfig): Promise<FeedResponse> {
     const key = requestKey(request.url, config);
     const entry = this.shared.get(key);
+    const { timeoutMs, maxBytes } = entry ?? request;
     const validators = `${request.etag}\n${request.lastModified}`;
-    const response = entry?.byValidators.get(validators) ?? this.http.get(request);
+    const response = entry?.byValidators.get(validators) ?? this.http.get({ ...request, timeoutMs, maxBytes });
     if (entry && --entry.wanted > 0) entry.byValidators.set(validators, response);
     else this.shared.delete(key);
-    return response;
+    if (timeoutMs === request.timeoutMs) return response;
+    return withDeadline(
+      request.timeoutMs,
+      this.signal,
+      () => timedOut(request.timeoutMs),
+      () => response,
+    );
   }
 
   private async readUrl({ config, state }: Task, url: string): Promise<Success> {
@@ -159,18 +176,21 @@ export class SourceReader {
   private async readAdapter({ config, state }: Task): Promise<Success> {
     const { readPushedItems } = await import('../feed/pushed.js');
     const adapter = this.context.options.adapters?.[config.type] as Adapter;
-    const timedOut = (): SourceError =>
-      new SourceError('timeout', `The adapter timed out after ${config.timeoutMs} ms (timeout_ms)`);
-    const { entries: raw } = await withDeadline(config.timeoutMs, this.signal, timedOut, async (signal) => {
-      const items: unknown = await adapter({
-        topicId: state.topic_id,
-        source: structuredClone(config.entry),
-        signal,
-      });
-      if (!Array.isArray(items)) throw new Error('it must return an array of items');
-      if (items.length > MAX_ENTRIES) throw overLimit(MAX_ENTRIES, 'entries');
-      return readPushedItems(items, config.reading.timezone);
-    }).catch((error: unknown) => {
+    const { entries: raw } = await withDeadline(
+      config.timeoutMs,
+      this.signal,
+      () => timedOut(config.timeoutMs),
+      async (signal) => {
+        const items: unknown = await adapter({
+          topicId: state.topic_id,
+          source: structuredClone(config.entry),
+          signal,
+        });
+        if (!Array.isArray(items)) throw new Error('it must return an array of items');
+        if (items.length > MAX_ENTRIES) throw overLimit(MAX_ENTRIES, 'entries');
+        return readPushedItems(items, config.reading.timezone);
+      },
+    ).catch((error: unknown) => {
       throw error instanceof SourceError
         ? error
         : new SourceError('adapter', `The adapter failed: ${messageOf(error)}`);

@@ -3,7 +3,7 @@ import { resolve } from 'node:path';
 import { fingerprint } from '../domain/hashes.js';
 import { isWebUrl, withoutFeedScheme } from '../domain/links.js';
 import { isInside } from '../domain/paths.js';
-import { isSecretName, redact, secretsInUrl, spellings } from '../domain/secrets.js';
+import { isSecretName, redactUrl, secretsInUrl, spellings } from '../domain/secrets.js';
 import type { SourceConfig } from '../domain/source.js';
 import { oneLine } from '../domain/text.js';
 import type { SourceEntry } from './source-schema.js';
@@ -62,7 +62,7 @@ type Location = Pick<SourceConfig, 'urls' | 'file' | 'displayUrl'>;
 function feedLocation(entry: SourceEntry, place: SourcePlace, secrets: Secrets): Location {
   if (entry.url === undefined) throw new FieldError('url', 'is missing');
   const address = secrets.expand('url', entry.url, true);
-  const displayUrl = redact(entry.url);
+  const displayUrl = redactUrl(entry.url);
   if (/^[a-z][a-z\d+.-]+[:：]|^\/\/|^www\./i.test(address))
     return { urls: [webUrl('url', address)], file: null, displayUrl };
   const file = resolve(place.folder, address.replaceAll('\\', '/'));
@@ -85,7 +85,7 @@ function rsshubLocation({ route, instance_urls = [] }: SourceEntry, secrets: Sec
   const urls = templates.map((template) =>
     webUrl('instance_urls', secrets.expand('instance_urls', template, true)),
   );
-  return { urls, file: null, displayUrl: redact(templates[0] ?? '') };
+  return { urls, file: null, displayUrl: redactUrl(templates[0] ?? '') };
 }
 
 function headersOf(entry: SourceEntry, secrets: Secrets): Record<string, string> {
@@ -113,7 +113,7 @@ function proxyOf({ proxy }: SourceEntry, secrets: Secrets): SourceConfig['proxy'
 function locationOf(entry: SourceEntry, place: SourcePlace, secrets: Secrets): Location {
   if (entry.type === 'rss') return feedLocation(entry, place, secrets);
   if (entry.type === 'rsshub') return rsshubLocation(entry, secrets);
-  return { urls: [], file: null, displayUrl: entry.url === undefined ? null : redact(entry.url) };
+  return { urls: [], file: null, displayUrl: entry.url === undefined ? null : redactUrl(entry.url) };
 }
 
 /** Passwords go into it, so it keeps just enough bits to notice a change. A data root can move without one. */
