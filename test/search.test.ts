@@ -60,3 +60,13 @@ test('any text is a valid query', async () => {
   );
   await fc.assert(fc.asyncProperty(fc.array(piece), async (pieces) => Array.isArray(await find(pieces.join('')))));
 });
+
+test('filters work the same in a topic of many items', async () => {
+  const w = await library();
+  await w.store.ingest('news', {
+    data: { items: [...Array(10_001).keys()].map((n) => ({ title: `Filler ${n}` })) },
+  });
+  w.root.setSources([w.sources[1]], 'other');
+  await w.refresh();
+  expect(await w.find('browser', { topic: 'news', until: '2026-05-10' })).toEqual(['Browser wars']);
+});
