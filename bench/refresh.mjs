@@ -1,7 +1,10 @@
 // The whole command, from spawn to exit.
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { startFeedServer } from './feed-server.mjs';
 import { COMMAND, dataRoot, median, repeat, report, timed, timedRefresh } from './measure.mjs';
 import { hasNewsboat, newsboat } from './newsboat.mjs';
+import { ENGLISH, seededRandom } from './prose.mjs';
 
 const ROUNDS = 3;
 const TIMEOUT_SECONDS = 20;
@@ -98,4 +101,23 @@ export async function startUp() {
     4,
     `${status.toFixed(0)} ms against ${bare.toFixed(0)} ms`,
   );
+}
+
+export async function largeFeeds() {
+  for (const entries of [3000, 50_000]) {
+    const root = dataRoot({ bench: ['feed.xml'] });
+    const draw = seededRandom(entries);
+    const text = () => ENGLISH.sentences(draw, Math.floor(300_000 / entries)).slice(0, 30e6 / entries - 120);
+    const item = (_, n) =>
+      `<item><title>第 ${n} 篇</title><link>https://a.example/${n}</link><description>${text()}</description></item>`;
+    const feed = `<rss><channel>${Array.from({ length: entries }, item).join('')}</channel></rss>`;
+    writeFileSync(join(root, 'topics/bench/feed.xml'), feed);
+    const { seconds, megabytes } = await timedRefresh(root, { new: entries });
+    report(
+      `one feed of ${entries} entries, peak memory, MB`,
+      megabytes,
+      null,
+      `${(feed.length / 1e6).toFixed(0)} MB in ${seconds.toFixed(1)} s`,
+    );
+  }
 }

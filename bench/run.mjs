@@ -1,7 +1,7 @@
 // `npm run bench` runs every part, and `npm run bench -- ranking search` the named ones.
 import { cpus } from 'node:os';
 import { eventLoop, ranking, search, service } from './embedded.mjs';
-import { againstNewsboat, hungFeeds, startUp, tenThousand } from './refresh.mjs';
+import { againstNewsboat, hungFeeds, largeFeeds, startUp, tenThousand } from './refresh.mjs';
 
 const PARTS = {
   refresh: againstNewsboat,
@@ -12,6 +12,7 @@ const PARTS = {
   ranking,
   search,
   service,
+  large: largeFeeds,
 };
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS);
 if (!names.every((name) => name in PARTS)) {

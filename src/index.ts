@@ -6,7 +6,7 @@ import './jobs/pass.js';
 export type { Store } from './api.js';
 export { fetchLog, latestItem, source, sourceHealth, sourceItem } from './db/schema.js';
 export { type ConfigProblem, StoreError, type StoreErrorCode } from './domain/errors.js';
-export type { Event } from './domain/event.js';
+export type { Event as StoreEvent } from './domain/event.js';
 export type { Settings } from './domain/settings.js';
 export type { SourceStatus } from './domain/source-status.js';
 export type { RankedEvent } from './jobs/digests.js';

@@ -1,4 +1,4 @@
-// docs/tables.md explains each column. After a change here, run `npm run migrations`.
+// docs/tables.md lists the columns that users may rely on. After a change here, run `npm run migrations`.
 import { sql } from 'drizzle-orm';
 import {
   foreignKey,

@@ -3,8 +3,7 @@ import type { SourceState } from './source.js';
 import { DAY } from './time.js';
 import { silenceOf, type WarningKind } from './warnings.js';
 
-export const LANGUAGES = ['zh-CN', 'en'] as const;
-export type Language = (typeof LANGUAGES)[number];
+export type Language = 'zh-CN' | 'en';
 type Wording = Record<Language, string>;
 
 const both = (chinese: string, english: string): Wording => ({ 'zh-CN': chinese, en: english });

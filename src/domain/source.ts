@@ -46,7 +46,7 @@ export interface Reading {
   credentials: string[];
 }
 
-/** A row of the `source` table. docs/tables.md explains each column. */
+/** A row of the `source` table. docs/tables.md explains the columns that users may rely on. */
 export interface SourceState {
   source_id: string;
   topic_id: string;
@@ -55,11 +55,13 @@ export interface SourceState {
   type: string;
   url: string | null;
   enabled: boolean;
+  /** Listed in sources.json, as opposed to made by a push. */
   declared: boolean;
   position: number;
   weight: number;
   ttl_seconds: number | null;
   removed_at: string | null;
+  /** These three notice changes to how it is reached, how it is read, and how long its items last. */
   reach_hash: string;
   read_hash: string;
   timing_hash: string;
@@ -84,8 +86,10 @@ export interface SourceState {
 
   etag: string | null;
   last_modified: string | null;
+  /** Which of an RSSHub source's instances the validators came from. */
   validated_url_hash: string | null;
   body_hash: string | null;
+  /** When a whole body last came. */
   full_fetch_at: string | null;
   feed_ttl_seconds: number | null;
   max_age_seconds: number | null;

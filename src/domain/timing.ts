@@ -11,7 +11,7 @@ const LEASE_MARGIN = MINUTE;
 const CLOCK_TOLERANCE = MINUTE;
 
 /** The user's TTL stands. The default one is lengthened, never shortened, by what the server suggests. */
-export function ttlOf(state: SourceState): number {
+function ttlOf(state: SourceState): number {
   if (state.ttl_seconds !== null) return state.ttl_seconds * SECOND;
   const suggested = Math.max(state.feed_ttl_seconds ?? 0, state.max_age_seconds ?? 0) * SECOND;
   return Math.max((state.type === 'rsshub' ? 10 : 30) * MINUTE, Math.min(suggested, MAX_SUGGESTED_TTL));
@@ -46,7 +46,7 @@ export const isPaused = (state: SourceState, now: number): boolean =>
 export const leaseEnd = (now: number, timeoutMs: number): number => now + timeoutMs + LEASE_MARGIN;
 
 /** A lease that ends later than any we could have given was taken before the clock went back. */
-export const isLeased = (state: SourceState, now: number, timeoutMs: number): boolean =>
+const isLeased = (state: SourceState, now: number, timeoutMs: number): boolean =>
   isAhead(state.refresh_locked_until, now) &&
   !isAhead(state.refresh_locked_until, leaseEnd(now, timeoutMs) + CLOCK_TOLERANCE);
 

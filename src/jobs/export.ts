@@ -1,4 +1,5 @@
 import { rmSync } from 'node:fs';
+import { copyFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { beginExport, type Export, isSuperseded, publishExport } from '../db/exports.js';
 import { eventsJson, type ItemKey, itemsOf, latestKeys } from '../db/items.js';
@@ -11,7 +12,7 @@ import type { IngestFormat } from '../domain/settings.js';
 import { isActive, type SourceState } from '../domain/source.js';
 import { describeSource } from '../domain/source-status.js';
 import { authorOf, newArchivePath } from '../skrya/archives.js';
-import { clearTemporaries, putInPlace, stage, stageCopy, temporaryFor } from '../skrya/atomic.js';
+import { clearTemporaries, flush, putInPlace, stage, temporaryFor } from '../skrya/atomic.js';
 import { healthFile } from '../skrya/health-file.js';
 import { FILE_CLOSING, fileOpening, ROW_WRITERS } from '../skrya/layouts.js';
 import type { Topic } from '../skrya/topic.js';
@@ -99,7 +100,9 @@ class Exporter {
     await stage(this.temporary.health, [`${JSON.stringify(health, null, 2)}\n`]);
     await stage(this.temporary.latest, this.ingestFile(sources));
     const changed = this.eventsHash !== (topicRow(snapshot, this.topic.id)?.archived_hash ?? null);
-    if (changed) await stageCopy(this.temporary.archive, this.temporary.latest);
+    const { archive, ...always } = this.temporary;
+    const archiving = changed ? [copyFile(always.latest, archive).then(() => flush(archive))] : [];
+    await Promise.all([...Object.values(always).map(flush), ...archiving]);
     return changed;
   }
 

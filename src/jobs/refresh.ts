@@ -27,6 +27,8 @@ export interface RefreshResult {
   warnings: string[];
 }
 
+const MANY_SOURCES = 50;
+
 export async function refresh(context: Context, options: RefreshOptions): Promise<RefreshResult> {
   const { source, force = false, dryRun = false, signal } = options;
   const { settings } = context.configuration();
@@ -44,6 +46,8 @@ export async function refresh(context: Context, options: RefreshOptions): Promis
   }
 
   const due = dryRun ? [] : tasks.filter(({ skip }) => skip === null);
+  // Of so many sources some will have changed. The parser's thread can load while the HTTP client does.
+  if (due.length >= MANY_SOURCES) context.parser.warmUp();
   // The HTTP client is loaded only when something is due: it takes longer to load than an idle run takes.
   const fetched =
     due.length > 0 ? await (await import('./pass.js')).runPass(context, due, { settings, force, signal }) : null;

@@ -31,7 +31,7 @@ export const refreshRequest = eventsRequest.extend({
     .describe('Ignore the TTL and the wait after a failure, but not the 24 h pause or a Retry-After.'),
 });
 
-export const scoresSchema = z.record(
+const scoresSchema = z.record(
   eventId,
   decimal(-Number.MAX_VALUE, Number.MAX_VALUE, 'must be a number'),
   'must map each event_id to a number',

@@ -20,7 +20,7 @@ export interface SchedulerOptions {
 }
 
 export interface Scheduler {
-  /** False once it has stopped, and while it cannot read its configuration or use the database. */
+  /** False once it has stopped, and while it cannot read store.json, use the database or export. */
   readonly healthy: boolean;
   /** Looks for work now, and resolves when that work is done and exported. */
   runNow(): Promise<void>;
@@ -46,6 +46,7 @@ export class RunningScheduler implements Scheduler {
   private timer: NodeJS.Timeout | undefined;
   private ticking: Promise<void>;
   private chores: Promise<void> | null = null;
+  private windingDown: Promise<void> | undefined;
   private inputs: unknown[] = [];
   private plan: PlannedTask[] = [];
   private warned = new Set<string>();
@@ -75,11 +76,16 @@ export class RunningScheduler implements Scheduler {
       await this.tick();
       await Promise.all(this.passes);
     } while (this.catchingUp && this.healthy);
-    await this.finishChores();
+    if (!this.stopped) await this.finishChores();
   }
 
-  async stop(): Promise<void> {
-    if (!this.stopped) this.stopping.controller.abort();
+  stop(): Promise<void> {
+    this.windingDown ??= this.windDown();
+    return this.windingDown;
+  }
+
+  private async windDown(): Promise<void> {
+    this.stopping.controller.abort();
     this.stopping.release();
     clearTimeout(this.timer);
     await this.ticking;
@@ -100,23 +106,21 @@ export class RunningScheduler implements Scheduler {
 
   /** Ticks never overlap, and never reject. */
   private tick(): Promise<void> {
-    this.ticking = this.ticking.then(async () => void (await this.step('plan', () => this.startWhatIsDue())));
+    this.ticking = this.ticking.then(() => this.step('plan', () => this.startWhatIsDue()));
     return this.ticking;
   }
 
-  /** Resolves to whether `work` succeeded. The same fault is reported once, not once a second. */
-  private async step(name: string, work: () => Promise<unknown>): Promise<boolean> {
+  /** Never rejects. The same fault is reported once, not once a second. */
+  private async step(name: string, work: () => Promise<unknown>): Promise<void> {
     try {
       await work();
       this.faults.delete(name);
-      return true;
     } catch (thrown) {
       const error = explainFileError(thrown);
       const message = messageOf(error);
       const isNews = ![...this.faults.values()].includes(message) && codeOf(error) !== 'aborted';
       if (isNews) notify(this.options.onError, error instanceof Error ? error : new Error(message));
       this.faults.set(name, message);
-      return false;
     }
   }
 

@@ -11,7 +11,7 @@ import {
   statSync,
   writeFileSync,
 } from 'node:fs';
-import { copyFile, mkdir, open, writeFile } from 'node:fs/promises';
+import { mkdir, open, writeFile } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 
 const TEMPORARY = /^\..+\.skrya-(\d+)\.tmp$/;
@@ -19,7 +19,8 @@ const TEMPORARY = /^\..+\.skrya-(\d+)\.tmp$/;
 export const temporaryFor = (path: string, number: number): string =>
   join(dirname(path), `.${basename(path)}.skrya-${number}.tmp`);
 
-async function flush(path: string): Promise<void> {
+/** A file must be on the disk before it is renamed, or a power cut could leave it empty. */
+export async function flush(path: string): Promise<void> {
   const file = await open(path, 'r+');
   await file.datasync().finally(() => file.close());
 }
@@ -28,12 +29,6 @@ async function flush(path: string): Promise<void> {
 export async function stage(temporary: string, pieces: Iterable<string | Buffer>): Promise<void> {
   await mkdir(dirname(temporary), { recursive: true });
   await writeFile(temporary, pieces);
-  await flush(temporary);
-}
-
-export async function stageCopy(temporary: string, original: string): Promise<void> {
-  await copyFile(original, temporary);
-  await flush(temporary);
 }
 
 export function putInPlace(temporary: string, path: string): void {
