@@ -36,7 +36,7 @@ test('every link between pages leads somewhere', () => {
     [...read(page).matchAll(/^#+ (.*)/gm)].map(([, title]) =>
       title
         .toLowerCase()
-        .replace(/[^\w ]/g, '')
+        .replace(/[^\w -]/g, '')
         .replaceAll(' ', '-'),
     );
   for (const page of PAGES) {

@@ -74,7 +74,8 @@ test('a file that needs an encoding is garbled without one, and a second reading
 });
 
 test('the default order makes a varied briefing of recent stories', async () => {
-  // The captures of the day after this one are a mix of busy and slow feeds, beside years of back catalogue.
+  // Many of the files were captured on this day, and others hold years of back catalogue.
+  // Those captured later are taken out below, as their news had not happened yet.
   const now = Date.parse('2020-04-07T00:00:00Z');
   const root = await served();
   const store = await root.open({ clock: () => now });
@@ -86,8 +87,6 @@ test('the default order makes a varied briefing of recent stories', async () => 
     root.json('topics/news/sources.json').sources.filter(({ id }) => !later.some((it) => it.id === id)),
   );
   const { events } = await store.digests.rank('news');
-  if (process.env.SHOW)
-    for (const it of events) console.log(it.score.toFixed(3), it.published_at, it.source_id, it.title);
   expect((await store.status()).sources.length).toBeGreaterThanOrEqual(60);
   expect(new Set(events.map(({ source_id }) => source_id)).size).toBeGreaterThanOrEqual(5);
   expect(events.filter(({ published_at }) => !(published_at > '2020-03-30'))).toEqual([]);
