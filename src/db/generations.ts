@@ -90,7 +90,8 @@ function insertItem(
   stamp: Stamp,
   own: { item_id: string; rank: number; change_seq: number; backlog: boolean },
 ): void {
-  const row = { ...entry, ...stamp, ...own, first_seen_at: stamp.last_seen_at };
+  // Spreading makes V8 build a new shape for every row, which costs as much as the insert.
+  const row = Object.assign({ first_seen_at: stamp.last_seen_at }, entry, stamp, own);
   statements(db).insert.run(row);
   addToIndex(db, row);
 }
@@ -109,7 +110,7 @@ function updateItem(
 ): void {
   const run = statements(db);
   const key = { source_id: stamp.source_id, item_id: known.item_id };
-  run.move.run({ ...stamp, item_id: known.item_id, rank });
+  run.move.run(Object.assign({ item_id: known.item_id, rank }, stamp));
   if (entry.event_id !== known.event_id)
     run.keepFormerId.run({ ...known, ...key, replaced_at: stamp.last_seen_at });
   if (DETAILS.some((name) => entry[name] !== known[name])) run.setDetails.run({ ...entry, ...key });

@@ -15,8 +15,13 @@ const spaced = (run: string): string => [...run].join(' ');
 /** Chinese text often has full-width letters and digits: ＧＰＴ. */
 const narrowed = (text: string): string => text.replace(/[０-９Ａ-Ｚａ-ｚ]+/g, (run) => run.normalize('NFKC'));
 
+/** Every character that the index treats specially lies in this range, which is quick to look for. */
+const MAYBE_EAST_ASIAN = /[\u3041-\uffff]/;
+
 export const indexText = (text: string): string =>
-  narrowed(text).replace(UNSPACED_RUN, (run) => ` ${spaced(run)} ${RUN_END} `);
+  MAYBE_EAST_ASIAN.test(text)
+    ? narrowed(text).replace(UNSPACED_RUN, (run) => ` ${spaced(run)} ${RUN_END} `)
+    : text;
 
 /** An FTS5 query for all the user's words, or `null` if there are none. Quoting leaves FTS5 no syntax to see. */
 export function matchQuery(words: string): string | null {

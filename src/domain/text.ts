@@ -5,8 +5,9 @@ const DIRECTION_OVERRIDES = /[\u202a-\u202e\u2066-\u2069]/g;
 /** A regular-expression range of Han characters. Fixed, because the search index outlives Unicode versions. */
 export const HAN = '\\u3400-\\u4dbf\\u4e00-\\u9fff\\uf900-\\ufaff\\u{20000}-\\u{323af}';
 
-/** Trims, and turns each run of whitespace into one space. Lone spaces are left alone, which is most of the speed. */
-export const collapse = (text: string): string => text.replace(/\s{2,}|[^\S ]/g, ' ').trim();
+/** Trims, and turns each run of whitespace into one space. Most text needs none of that, and checking is quicker. */
+export const collapse = (text: string): string =>
+  (/[^\S ]/.test(text) || text.includes('  ') ? text.replace(/\s{2,}|[^\S ]/g, ' ') : text).trim();
 
 export const normalize = (text: string): string => collapse(text).toLowerCase();
 

@@ -17,6 +17,7 @@ const SLICE = 65_536;
 
 /** In slices, because decoding builds one string node for each entity, and a feed can hold millions. */
 export function decodeEntities(given: string): string {
+  if (!given.includes('&')) return given;
   const text = given.replace(SURROGATE_PAIR, (_, high, low) =>
     String.fromCharCode(Number(`0${high}`), Number(`0${low}`)),
   );

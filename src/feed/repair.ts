@@ -30,7 +30,7 @@ const DOCUMENT_CHARS = 256 * 1024;
 
 export interface RepairedFeed {
   /** Complete feeds, each with some of the entries. The last also has the feed's own elements. */
-  documents: Buffer[];
+  documents: (Buffer | string)[];
   /** The `xml:base` values around the entries, outermost first. */
   bases: string[];
   /** Each declared prefix with its namespace. */
@@ -210,8 +210,9 @@ class Repairer implements MarkupHandler {
     const [start, end] = this.isAtom
       ? ['<feed version="1.0">', '</feed>']
       : ['<rss version="2.0"><channel>', '</channel></rss>'];
-    // As UTF-8, since one Chinese character makes a JavaScript string take two bytes for every letter.
-    this.feed.documents.push(Buffer.from([start, ...this.batch, header, end].join('')));
+    const xml = [start, ...this.batch, header, end].join('');
+    // The parts of a large feed wait as UTF-8, since one Chinese character doubles the size of a JavaScript string.
+    this.feed.documents.push(this.batchChars > DOCUMENT_CHARS ? Buffer.from(xml) : xml);
     this.batch = [];
     this.batchChars = 0;
   }

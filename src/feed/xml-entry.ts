@@ -21,8 +21,11 @@ const UPDATES = ['updated', 'modified', 'dc:modified'];
 const OTHERS = ['link', 'guid', 'id', 'enclosure', 'media:content', 'media:group'];
 export const ENTRY_ELEMENTS = [...TITLES, ...SUMMARIES, ...CONTENTS, ...DATES, ...UPDATES, ...OTHERS];
 
+// Made once: an entry is asked for thirty names, and V8 looks up a freshly joined string far more slowly.
+const KEYS = new Map(ENTRY_ELEMENTS.map((name) => [name, `${RAW}${name}` as const]));
+
 export const childrenOf = (node: XmlNode, name: string): XmlNode[] =>
-  typeof node === 'string' ? [] : (node[`${RAW}${name}`] ?? []);
+  typeof node === 'string' ? [] : (node[KEYS.get(name) ?? `${RAW}${name}`] ?? []);
 export const textOf = (node: XmlNode | undefined): string =>
   (typeof node === 'string' ? node : (node?._ ?? '')).trim();
 export const attribute = (node: XmlNode, name: string): string =>

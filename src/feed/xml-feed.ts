@@ -59,7 +59,7 @@ const CUSTOM_FIELDS = {
 };
 
 function parseDocument(
-  xml: Buffer,
+  xml: Buffer | string,
   namespaces: Map<string, string>,
 ): Promise<XmlElement & { items: XmlElement[] }> {
   // A Parser that has met an error can hang when it is used again, so each document gets its own.
@@ -103,7 +103,7 @@ export function readXmlFeed(text: string, context: FeedContext): Promise<Feed> |
 async function parseRepaired(repaired: RepairedFeed, context: FeedContext): Promise<Feed> {
   const { documents, namespaces } = repaired;
 
-  const head = await parseDocument(documents.pop() as Buffer, namespaces);
+  const head = await parseDocument(documents.pop() ?? '', namespaces);
   const base = baseOf(head, repaired, context.baseUrl);
   const entries: Entry[] = [];
   const take = (items: XmlElement[]): void => {

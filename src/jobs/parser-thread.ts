@@ -33,12 +33,15 @@ interface Waiting {
 const MAX_PARSE_SECONDS = 20;
 const MAX_HEAP_MB = 256;
 const IDLE_MS = 30_000;
+const GATHER_MS = 40;
 
 /** Parses feeds in a worker thread, one at a time and in order. The thread starts when it is first needed. */
 export class ParserThread {
   private worker: Worker | null = null;
   private readonly queue: Waiting[] = [];
   private timer: NodeJS.Timeout | undefined;
+  private readonly gathered: (() => void)[] = [];
+  private gatherTimer: NodeJS.Timeout | undefined;
 
   parse(job: ParseJob, signal: AbortSignal): Promise<Parsed> {
     let onAbort: () => void;
@@ -85,8 +88,21 @@ export class ParserThread {
     const waiting = this.queue.shift();
     if ('failure' in reply)
       waiting?.reject(new SourceError(reply.failure.kind, reply.failure.message, reply.failure));
-    else waiting?.resolve(reply);
+    else this.gather(() => waiting?.resolve(reply));
     this.watch();
+  }
+
+  /**
+   * While many feeds are waiting, the parsed ones are handed on together, and so share a transaction.
+   * A hundred small commits cost the search index far more than ten larger ones.
+   */
+  private gather(handOn: () => void): void {
+    const handOnAll = (): void => {
+      clearTimeout(this.gatherTimer);
+      for (const each of this.gathered.splice(0)) each();
+    };
+    if (this.gathered.push(handOn) > this.queue.length) handOnAll();
+    else if (this.gathered.length === 1) this.gatherTimer = setTimeout(handOnAll, GATHER_MS);
   }
 
   /** Fails the feed that was being parsed, and gives the others to a new thread. */
