@@ -210,6 +210,29 @@ test('an entry without its end tag does not swallow the next', async () => {
   expect(entries.map(({ title }) => title)).toEqual(['A', 'B']);
 });
 
+const described = (title, text) => `<item><title>${title}</title><description>${text}</description></item>`;
+
+test.each([
+  ['in a section', '<![CDATA[two]]>'],
+  ['plain', 'two'],
+  ['unclosed too', '<![CDATA[two'],
+])('an unclosed CDATA section does not swallow the next entry, whose text is %s', async (_, second) => {
+  expect(await read(rss([described('A', '<![CDATA[<p>one'), described('B', second)]))).toMatchObject({
+    entries: [
+      { title: 'A', description: 'one' },
+      { title: 'B', description: 'two' },
+    ],
+    truncated: false,
+  });
+});
+
+test('a CDATA section that quotes a feed stays one text', async () => {
+  const quoted = `one </description></item>${described('B', '<![CDATA[two]]]]><![CDATA[>')} three`;
+  expect((await read(rss([described('A', `<![CDATA[${quoted}]]>`)]))).entries).toMatchObject([
+    { title: 'A', description: expect.stringMatching(/^one.*three$/) },
+  ]);
+});
+
 test('a long feed keeps its order', async () => {
   const names = Array.from({ length: 5000 }, (_, i) => i);
   expect((await read(feedOf(...names))).entries.map(({ guid }) => guid)).toEqual(

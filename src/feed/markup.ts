@@ -6,6 +6,8 @@ const WELL_FORMED_TAG = new RegExp(
 const SLOPPY_TAG = new RegExp(String.raw`<(/?)(${NAME})(\s[^<>]*)>`, 'y');
 const ATTRIBUTE = new RegExp(String.raw`\s(${NAME})\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s"']+))`, 'g');
 const INSTRUCTION = /<(?:\?|![A-Za-z])[^<>]*>/y;
+const CDATA_START = '<![CDATA[';
+const CDATA_END = ']]>';
 /** Longer ones hold inline images, which nothing here reads and which the XML parser copies letter by letter. */
 const MAX_ATTRIBUTES_LENGTH = 16_384;
 
@@ -48,9 +50,24 @@ function reportTag(match: RegExpExecArray, wellFormed: boolean, handler: MarkupH
   else handler.open(tag, raw.endsWith('/>'));
 }
 
+/**
+ * A site that shortens a text can cut the `]]>` off it, and the section would then swallow the entries after it.
+ * Returns where such a section really ends, at its element's end tag, or -1. `nextEnd` is the next `]]>`, or -1.
+ */
+function endOfUnclosedCdata(xml: string, start: number, nextEnd: number, element: string): number {
+  const nextStart = xml.indexOf(CDATA_START, start);
+  const runsIntoNext = nextStart >= 0 && nextStart < nextEnd;
+  // A valid text that quotes a section has to split the quoted `]]>` over two sections of its own.
+  if (nextEnd >= 0 && (!runsIntoNext || xml.startsWith(CDATA_START, nextEnd + CDATA_END.length))) return -1;
+  const length = xml.slice(start, nextStart < 0 ? undefined : nextStart).indexOf(`</${element}>`);
+  return length < 0 ? -1 : start + length;
+}
+
 /** Walks the tags and text of XML, in linear time however damaged it is. A `<` that starts no tag is text. */
 export function scanMarkup(xml: string, handler: MarkupHandler): void {
   const lastCommentEnd = xml.lastIndexOf('-->');
+  let nextCdataEnd = xml.indexOf(CDATA_END);
+  let lastOpened = '';
   let textStart = 0;
   const takeUpTo = (start: number, end: number): void => {
     if (start > textStart) handler.text(xml.slice(textStart, start), false);
@@ -63,11 +80,14 @@ export function scanMarkup(xml: string, handler: MarkupHandler): void {
     if (tag) {
       takeUpTo(at, at + tag[0].length);
       reportTag(tag, wellFormed !== null, handler);
-    } else if (xml.startsWith('<![CDATA[', at)) {
-      const end = xml.indexOf(']]>', at);
-      if (end < 0) return;
-      takeUpTo(at, end + 3);
-      handler.text(xml.slice(at + 9, end), true);
+      if (!tag[1]) lastOpened = tag[2] ?? '';
+    } else if (xml.startsWith(CDATA_START, at)) {
+      const start = at + CDATA_START.length;
+      if (nextCdataEnd >= 0 && nextCdataEnd < start) nextCdataEnd = xml.indexOf(CDATA_END, start);
+      const cut = endOfUnclosedCdata(xml, start, nextCdataEnd, lastOpened);
+      if (cut < 0 && nextCdataEnd < 0) return;
+      takeUpTo(at, cut < 0 ? nextCdataEnd + CDATA_END.length : cut);
+      handler.text(xml.slice(start, cut < 0 ? nextCdataEnd : cut), true);
     } else if (at < lastCommentEnd && xml.startsWith('<!--', at)) {
       takeUpTo(at, xml.indexOf('-->', at) + 3);
     } else if (matchAt(INSTRUCTION, xml, at)) {
