@@ -51,16 +51,16 @@ function reportTag(match: RegExpExecArray, wellFormed: boolean, handler: MarkupH
 }
 
 /**
- * A site that shortens a text can cut the `]]>` off it, and the section would then swallow the entries after it.
- * Returns where such a section really ends, at its element's end tag, or -1. `nextEnd` is the next `]]>`, or -1.
+ * Where a CDATA section's text ends: as a rule at `nextEnd`, the next `]]>` or -1. But a site that shortens a text can
+ * cut the `]]>` off it. That section ends at its element's end tag, or it would swallow the entries after it.
  */
-function endOfUnclosedCdata(xml: string, start: number, nextEnd: number, element: string): number {
+function endOfCdata(xml: string, start: number, nextEnd: number, element: string): number {
   const nextStart = xml.indexOf(CDATA_START, start);
   const runsIntoNext = nextStart >= 0 && nextStart < nextEnd;
   // A valid text that quotes a section has to split the quoted `]]>` over two sections of its own.
-  if (nextEnd >= 0 && (!runsIntoNext || xml.startsWith(CDATA_START, nextEnd + CDATA_END.length))) return -1;
+  if (nextEnd >= 0 && (!runsIntoNext || xml.startsWith(CDATA_START, nextEnd + CDATA_END.length))) return nextEnd;
   const length = xml.slice(start, nextStart < 0 ? undefined : nextStart).indexOf(`</${element}>`);
-  return length < 0 ? -1 : start + length;
+  return length < 0 ? nextEnd : start + length;
 }
 
 /** Walks the tags and text of XML, in linear time however damaged it is. A `<` that starts no tag is text. */
@@ -84,10 +84,10 @@ export function scanMarkup(xml: string, handler: MarkupHandler): void {
     } else if (xml.startsWith(CDATA_START, at)) {
       const start = at + CDATA_START.length;
       if (nextCdataEnd >= 0 && nextCdataEnd < start) nextCdataEnd = xml.indexOf(CDATA_END, start);
-      const cut = endOfUnclosedCdata(xml, start, nextCdataEnd, lastOpened);
-      if (cut < 0 && nextCdataEnd < 0) return;
-      takeUpTo(at, cut < 0 ? nextCdataEnd + CDATA_END.length : cut);
-      handler.text(xml.slice(start, cut < 0 ? nextCdataEnd : cut), true);
+      const end = endOfCdata(xml, start, nextCdataEnd, lastOpened);
+      if (end < 0) return;
+      takeUpTo(at, end === nextCdataEnd ? end + CDATA_END.length : end);
+      handler.text(xml.slice(start, end), true);
     } else if (at < lastCommentEnd && xml.startsWith('<!--', at)) {
       takeUpTo(at, xml.indexOf('-->', at) + 3);
     } else if (matchAt(INSTRUCTION, xml, at)) {

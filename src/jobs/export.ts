@@ -100,9 +100,10 @@ class Exporter {
     await stage(this.temporary.health, [`${JSON.stringify(health, null, 2)}\n`]);
     await stage(this.temporary.latest, this.ingestFile(sources));
     const changed = this.eventsHash !== (topicRow(snapshot, this.topic.id)?.archived_hash ?? null);
-    const { archive, ...always } = this.temporary;
-    const archiving = changed ? [copyFile(always.latest, archive).then(() => flush(archive))] : [];
-    await Promise.all([...Object.values(always).map(flush), ...archiving]);
+    const { latest, archive } = this.temporary;
+    const flushes = [flush(this.temporary.health), flush(latest)];
+    if (changed) flushes.push(copyFile(latest, archive).then(() => flush(archive)));
+    await Promise.all(flushes);
     return changed;
   }
 
