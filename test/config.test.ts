@@ -1,5 +1,6 @@
 import { existsSync, rmSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
+import { settingsSchema, sourceSchema } from '../src/index.js';
 import { COMMAND, start } from './helpers/command.js';
 import { feedOf } from './helpers/feeds.js';
 import { DAY, dataRoot, HEALTH, LATEST, SOURCES, world } from './helpers/root.js';
@@ -58,6 +59,14 @@ describe('sources.json as people type it', () => {
     expect(w.root.json(LATEST).events).toHaveLength(2);
   });
 
+  test('a bad entry can still be switched off', async () => {
+    const w = await world({ a: feedOf('one') });
+    await w.refresh();
+    w.root.setSources([{ ...w.sources[0], timeout_ms: 'long', enabled: false }]);
+    await w.store.refresh();
+    expect(w.root.json(LATEST).events).toEqual([]);
+  });
+
   test('an entry that has lost its id removes nothing, and the first of a repeated id wins', async () => {
     const w = await world({ a: feedOf('one'), b: feedOf('two') });
     await w.refresh();
@@ -111,6 +120,7 @@ describe('edits to a source', () => {
     [{ headers: { 'x-a': '1' } }, 'ok', 'failed'],
     [{ proxy: false }, 'ok', 'failed'],
     [{ encoding: 'gbk' }, 'degraded', 'failed'],
+    [{ timezone: 'Asia/Shanghai' }, 'degraded', 'failed'],
     [{ max_items: 5 }, 'degraded', 'failed'],
     [{ name: 'New name', weight: 2 }, 'degraded', 'skipped'],
   ])('%j', async (edit, status, outcome) => {
@@ -120,9 +130,32 @@ describe('edits to a source', () => {
     expect((await w.refresh()).outcome).toBe(outcome);
     expect(w.server.requests.at(-1).headers['if-none-match']).toBe(outcome === 'skipped' ? '"1"' : undefined);
   });
+
+  test.each(['route', 'instance_urls'])("a change to an RSSHub source's %s resets its health", async (key) => {
+    const w = await world({ a: 500 });
+    const source = { id: 'a', type: 'rsshub', route: '/a', instance_urls: [w.server.url('')] };
+    const edited = { route: '/b', instance_urls: [w.server.url(''), w.server.url('/mirror')] };
+    w.root.setSources([source]);
+    expect((await w.force(3)).status).toBe('degraded');
+    w.root.setSources([{ ...source, [key]: edited[key] }]);
+    expect(await w.status()).toMatchObject({ status: 'ok', consecutive_failures: 0 });
+  });
 });
 
 describe('settings and topics', () => {
+  test('the limits have their documented defaults', () => {
+    expect(settingsSchema.parse({})).toMatchObject({
+      keep_attempts: 200,
+      concurrency: 64,
+      per_host: 4,
+      user_agent: expect.stringMatching(/^skrya-store\/\d+\.\d+\.\d+$/),
+    });
+    expect(sourceSchema.parse({ id: 'a', url: 'feed.xml' })).toMatchObject({
+      timeout_ms: 20_000,
+      max_bytes: 32 * 1024 * 1024,
+    });
+  });
+
   test('an unknown setting is reported, a wrong one is refused, and the options win', async () => {
     const w = await world({ a: 500 }, { settings: { degraded_after: 1 } });
     w.root.write('store.json', '{"degraded_after": 5, "user_agent": "mine/1", "keep_day": 90, }');

@@ -112,6 +112,24 @@ describe('repeats', () => {
     expect(await w.rank({ repeats: 'skip' })).toEqual([]);
   });
 
+  test('an edited text is still a repeat in a feed whose entries have no guid or link', async () => {
+    const note = (text) => rss([{ title: 'A note', text }]);
+    const w = await briefing({ a: note('First wording') });
+    await w.deliver();
+    w.clock.advance(2 * HOUR);
+    w.serve('a', note('Second wording'));
+    await w.refresh();
+    expect(await w.rank({ repeats: 'skip' })).toEqual([]);
+  });
+
+  test('a short headline from another source is no repeat', async () => {
+    const w = await briefing({ a: rss([story('one', { title: 'Weekly update' })]), b: feedOf('other') });
+    await w.deliver();
+    w.serve('b', rss([story('two', { title: 'Weekly update' })]));
+    await w.force();
+    expect(await w.rank({ repeats: 'skip' })).toMatchObject([{ source_id: 'b', title: 'Weekly update' }]);
+  });
+
   test('an unknown event is an error, and nothing is recorded', async () => {
     const w = await briefing({ a: feedOf('one') });
     const [{ event_id }] = await w.rank();
@@ -159,6 +177,15 @@ test.each([
   );
 });
 
+test('a link that several entries of a feed share joins no stories', async () => {
+  const link = 'https://a.example/all';
+  const w = await briefing({
+    a: rss([story('one', { link }), story('two', { link })]),
+    b: rss([story('three', { link })]),
+  });
+  expect((await w.rank()).map(({ also_in }) => also_in)).toEqual([[], [], []]);
+});
+
 describe('scores', () => {
   const aged = (name, count, age) =>
     rss(
@@ -189,6 +216,14 @@ describe('scores', () => {
     });
     w.root.setSources(w.sources.map((source) => ({ ...source, weight: source.id === 'b' ? 3 : 1 })));
     expect((await w.rank()).map(({ source_id }) => source_id)).toEqual(['b', 'c', 'a']);
+  });
+
+  test("the caller's best-scored item leads a story", async () => {
+    const w = await briefing({ a: feedOf('one'), b: feedOf('one') });
+    const [a, b] = (await w.store.events('news')).events;
+    expect(await w.rank({ scores: { [a.event_id]: 1, [b.event_id]: 9 } })).toMatchObject([
+      { source_id: 'b', base_score: 9, also_in: [{ source_id: 'a' }] },
+    ]);
   });
 
   test("the caller's scores stand, and a negative one never rises as a repeat", async () => {

@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { Database } from '../src/db/database.js';
 import { beginExport, publishExport } from '../src/db/exports.js';
 import { feedOf, rss, story } from './helpers/feeds.js';
-import { ARCHIVES, DAY, HEALTH, HOUR, LATEST, START, world } from './helpers/root.js';
+import { ARCHIVES, DAY, dataRoot, HEALTH, HOUR, LATEST, START, world } from './helpers/root.js';
 
 const sha256 = (text) => createHash('sha256').update(text).digest('hex');
 const NOW = '2026-05-17T08:00:00Z';
@@ -130,6 +130,40 @@ test('an archive is written when the set of events changes, and only our own new
   expect(ours.map((name) => w.root.json(`${ARCHIVES}/${name}`).events[0].description)).toEqual(
     [4, 5, 6, 7, 8, 9, 10, 11, 12, 13].map((n) => `Edit ${n}`),
   );
+});
+
+test('reordering the sources makes no archive', async () => {
+  const w = await world({ a: feedOf('one'), b: feedOf('two') });
+  await w.refresh();
+  w.root.setSources(w.sources.toReversed());
+  expect((await w.store.export()).exports).toMatchObject([{ events: 2, archive_file: null }]);
+});
+
+test('a topic that cannot be written keeps no other from being exported', async () => {
+  const w = await world({ a: feedOf('one') });
+  w.root.setSources(w.sources, 'blocked');
+  w.root.write('runs/blocked', '');
+  await expect(w.store.refresh({ topics: ['blocked', 'news'] })).rejects.toMatchObject({ code: 'storage' });
+  expect(w.root.json(LATEST).events).toHaveLength(1);
+});
+
+test('results that Skrya writes during an export stay, and the next export takes them in', async () => {
+  const root = dataRoot([]);
+  const found = { items: [{ title: 'Found' }] };
+  let meanwhile = () => {};
+  // An export reads the clock after it has begun, which gives the test a moment inside it.
+  const clock = () => {
+    meanwhile();
+    return START;
+  };
+  const store = await root.open({ clock });
+  const underWay = root.database().prepare('SELECT 1 FROM topic WHERE started_export > published_export');
+  meanwhile = () => void (underWay.get() && root.write(LATEST, found));
+  await store.export();
+  meanwhile = () => {};
+  expect(root.json(LATEST)).toEqual(found);
+  await store.export();
+  expect(root.json(LATEST).events).toMatchObject([{ title: 'Found' }]);
 });
 
 test('archives dated in the future do not push out new ones', async () => {

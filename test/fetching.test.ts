@@ -203,6 +203,16 @@ describe('sharing the network', () => {
     expect((await refresh).results.map(({ outcome }) => outcome)).toEqual(Array(6).fill('fetched'));
   });
 
+  test('a source past the concurrency limit waits, and holds no lease meanwhile', async () => {
+    const slow = gate();
+    const w = await world({ a: slow, b: FEED }, { settings: { concurrency: 1 } });
+    const refresh = w.store.refresh();
+    await w.server.seen('/a');
+    expect(await w.store.sql('SELECT id FROM source WHERE refresh_owner IS NOT NULL')).toEqual([{ id: 'a' }]);
+    slow.open(FEED);
+    expect((await refresh).results.map(({ outcome }) => outcome)).toEqual(['fetched', 'fetched']);
+  });
+
   test('large responses that stall hold up no other large one', async () => {
     const large = rss([story('large', { text: 'x'.repeat(3e6) })]);
     const stalled = [];

@@ -119,6 +119,16 @@ describe('transitions', () => {
 describe('when a source is due', () => {
   const dueAfter = async (w) => Date.parse((await w.refresh()).next_fetch_at) - w.clock.now;
 
+  test('the pause counts from the start of the minute in which the attempt began', async () => {
+    const w = await world({ a: 500 }, { settings: { degraded_after: 1, error_after: 1 } });
+    w.clock.advance(40_000);
+    await w.refresh();
+    w.clock.now = START + DAY - 1000;
+    expect((await w.refresh()).reason).toBe('paused');
+    w.clock.advance(1000);
+    expect((await w.refresh()).outcome).toBe('failed');
+  });
+
   test('a short TTL ends early by a tenth', async () => {
     const w = await world({ a: feedOf('one') }, { keys: { ttl_seconds: 100 } });
     await w.refresh();
@@ -257,6 +267,12 @@ describe('warnings', () => {
     }
     expect(await kinds(w)).toEqual(['flapping']);
     expect((await w.status()).status).toBe('ok');
+  });
+
+  test('a source that simply died is not flapping', async () => {
+    const w = await world({ a: 500 });
+    expect((await w.force(10)).status).toBe('error');
+    expect(await kinds(w)).toEqual([]);
   });
 
   test("quiet: measured against the source's own habit", async () => {

@@ -50,6 +50,13 @@ test('an answer from a local server shows nothing', async () => {
   expect(await w.outcomes()).toEqual(['offline', 'offline', 'offline', 'fetched']);
 });
 
+test('two unreachable hosts are too few to show an outage', async () => {
+  const w = await fourHosts();
+  w.root.setSources(w.root.json('topics/news/sources.json').sources.slice(0, 2));
+  Object.assign(w.down, { a: 'ENOTFOUND', b: 'ENOTFOUND' });
+  expect(await w.outcomes()).toEqual(['failed', 'failed']);
+});
+
 test('hosts that never worked are no evidence', async () => {
   const root = dataRoot([...'abc'].map((id) => ({ id, url: `http://${id}.example/` })));
   const { results } = await (await root.open(pretendInternet(() => 'ENOTFOUND'))).refresh();

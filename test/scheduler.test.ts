@@ -77,6 +77,19 @@ test('after a sleep it catches up a few sources at a time', async () => {
   expect(passes.sort((a, b) => b - a)).toEqual([40, 16, 16, 8]);
 });
 
+test('it prunes as it goes', async () => {
+  const w = await world({ a: feedOf('one') });
+  const scheduler = await w.store.startScheduler();
+  const itemsAfter = async (wait) => {
+    w.clock.advance(wait);
+    await scheduler.runNow();
+    return (await w.store.sql('SELECT item_id FROM source_item')).length;
+  };
+  await itemsAfter(0);
+  w.root.setSources([]);
+  expect([await itemsAfter(0), await itemsAfter(31 * DAY)]).toEqual([1, 0]);
+});
+
 test('two schedulers and a cron run share one database', async () => {
   const w = await world({ a: feedOf('one'), b: feedOf('two') });
   const [second, cron] = [await w.root.open({ clock: w.clock }), await w.root.open({ clock: w.clock })];
