@@ -13,9 +13,11 @@ const project = (name: string, include: string[], more = {}) => ({
 
 export default defineConfig({
   test: {
+    // Vitest would leave one of two cores idle.
+    maxWorkers: '100%',
     projects: [
       // `npm test`: needs nothing but this checkout.
-      project('product', ['test/*.test.ts', 'test/reliability/*.test.ts']),
+      project('product', ['test/**/*.test.ts'], { exclude: ['test/{corpus,browser,package}/**'] }),
       project('corpus', ['test/corpus/*.test.ts']),
       project('browser', ['test/browser/*.test.ts']),
       project('package', ['test/package/*.test.ts'], { testTimeout: 1_200_000 }),

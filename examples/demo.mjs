@@ -1,6 +1,6 @@
 // `npm start`: runs the real command on a temporary copy of the example data root.
 import { execFileSync } from 'node:child_process';
-import { cpSync, mkdtempSync } from 'node:fs';
+import { cpSync, mkdtempSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -8,6 +8,15 @@ import { fileURLToPath } from 'node:url';
 const here = (path) => fileURLToPath(new URL(path, import.meta.url));
 const root = mkdtempSync(join(tmpdir(), 'skrya-example-'));
 cpSync(here('data-root'), root, { recursive: true });
+
+// The example feeds were written on this morning. Their dates move forward, so that they are today's news.
+const WRITTEN_AT = Date.parse('2026-05-17T09:00:00Z');
+const DATE = /(?<=<(?:pubDate|updated)>)[^<]+/g;
+const feeds = join(root, 'topics/ai/feeds');
+for (const name of readdirSync(feeds)) {
+  const moved = (date) => new Date(Date.parse(date) - WRITTEN_AT + Date.now()).toISOString();
+  writeFileSync(join(feeds, name), readFileSync(join(feeds, name), 'utf8').replace(DATE, moved));
+}
 
 const run = (args, stdio) =>
   execFileSync(process.execPath, [here('../bin/skrya-store.cjs'), ...args, '--data-root', root], { stdio });

@@ -1,9 +1,6 @@
-// Joins the compiled command into one file, and saves V8's bytecode for it. Loading zod and Drizzle as their
-// hundreds of modules takes ten times as long as Node takes to start. The library in dist/ is plain tsc output.
-import { execFileSync } from 'node:child_process';
-import { cpSync, existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+// Joins the compiled command into one file. Loading zod and Drizzle as their hundreds of modules takes ten times as
+// long as Node takes to start. The library in dist/ is plain tsc output.
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
 
@@ -21,7 +18,6 @@ const INLINED = [
 const manifestOf = (folder) => JSON.parse(readFileSync(`${folder}/package.json`, 'utf8'));
 const { dependencies } = manifestOf('.');
 
-rmSync('dist/cli.cache', { force: true });
 await build({
   entryPoints: ['dist/cli/main.js'],
   outfile: 'dist/cli.cjs',
@@ -48,18 +44,3 @@ const notices = INLINED.map((name) => {
   return `${name} ${version} (${license})\n\n${file ? readFileSync(file, 'utf8') : `https://spdx.org/licenses/${license}.html\n`}`;
 });
 writeFileSync('dist/cli.LICENSES.txt', `cli.cjs includes code of these packages.\n\n${notices.join('\n\n')}`);
-
-// V8 compiles a function when it is first called, so the bytecode is taken after a real run.
-const root = mkdtempSync(join(tmpdir(), 'skrya-build-'));
-cpSync('examples/data-root', root, { recursive: true });
-const warmUp = `
-  process.argv = [process.execPath, 'skrya-store', 'status', '--data-root', ${JSON.stringify(root)}];
-  const script = require('./bin/skrya-store.cjs');
-  process.on('exit', () => require('node:fs').writeFileSync('dist/cli.cache', script.createCachedData()));`;
-try {
-  execFileSync(process.execPath, { input: warmUp, stdio: ['pipe', 'ignore', 'inherit'] });
-} catch {
-  console.warn('The command was built without its bytecode, and will start more slowly.');
-} finally {
-  rmSync(root, { recursive: true, force: true });
-}

@@ -1,18 +1,43 @@
-// Every name here is a promise to users. Other shapes are reachable through `Store`, as in
-// `Awaited<ReturnType<Store['refresh']>>`.
+// Every name here is a promise to users.
 // Loading undici blocks for over 100 ms. A host program would rather pay that at start-up than in its first refresh.
-import './jobs/pass.js';
+import './refresh/pass.js';
 
 export type { Store } from './api.js';
-export { fetchLog, latestItem, source, sourceHealth, sourceItem } from './db/schema.js';
-export { type ConfigProblem, StoreError, type StoreErrorCode } from './domain/errors.js';
-export type { Event as StoreEvent } from './domain/event.js';
-export type { Settings } from './domain/settings.js';
-export type { SourceStatus } from './domain/source-status.js';
-export type { RankedEvent } from './jobs/digests.js';
-export type { Adapter, AdapterItem, Progress, SourceResult, StatusChange, StoreOptions } from './jobs/options.js';
-export type { Scheduler } from './jobs/scheduler.js';
-export { ingestSchema } from './skrya/ingest-file.js';
-export { settingsSchema } from './skrya/settings-file.js';
-export { sourceSchema } from './skrya/source-schema.js';
+export type { IngestFormat, Settings, SettingsOptions } from './config/settings.js';
+export { settingsSchema } from './config/settings.js';
+export { sourceSchema } from './config/source-schema.js';
+export type { RecordOptions } from './digests/candidates.js';
+export type { RankedEvent, RankOptions, RankResult, Scorer } from './digests/rank.js';
+export type { RecordResult } from './digests/record.js';
+export type { EventsOptions, EventsResult } from './exchange/events.js';
+export type { ExportOptions, ExportResult } from './exchange/export.js';
+export type { ImportOptions, ImportResult } from './exchange/import.js';
+export type { IngestOptions, IngestResult } from './exchange/ingest.js';
+export { ingestSchema } from './exchange/ingest-file.js';
+export type { HealthFile } from './health/health-file.js';
+export type { SourceStatus } from './health/source-status.js';
+export type {
+  HistoryOptions,
+  HistoryResult,
+  LanguageOptions,
+  ReportResult,
+  StatusResult,
+  TopicInfo,
+  TopicsResult,
+} from './health/status.js';
+export type { ChangesOptions, ChangesResult } from './items/changes.js';
+export type { StoreEvent } from './items/event.js';
+export type { SearchOptions, SearchResult } from './items/search.js';
+export type { Adapter, AdapterItem, Progress, SourceResult, StatusChange, StoreOptions } from './options.js';
+export type { RefreshOptions, RefreshResult } from './refresh/refresh.js';
+export type { Scheduler, SchedulerOptions } from './scheduler/scheduler.js';
+export { fetchLog, latestItem, source, sourceHealth, sourceItem } from './storage/sqlite/schema.js';
+export type { SqlValue } from './storage/storage.js';
 export { openStore } from './store.js';
+export type { AddressOptions, AddSourceOptions, SourceEditResult } from './subscriptions/edit.js';
+export type { OpmlExportResult, OpmlImportResult } from './subscriptions/opml.js';
+export type { BackupResult } from './upkeep/backup.js';
+export type { PruneOptions, PruneResult } from './upkeep/prune.js';
+export type { SqlRow } from './upkeep/sql.js';
+export { type ConfigProblem, StoreError, type StoreErrorCode } from './util/errors.js';
+export type { Language } from './util/language.js';

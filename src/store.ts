@@ -1,114 +1,156 @@
 import { mkdirSync } from 'node:fs';
-import * as z from 'zod';
+import type * as z from 'zod';
 import type { Store } from './api.js';
-import { Database } from './db/database.js';
-import { explainFileError, StoreError } from './domain/errors.js';
-import { Context } from './jobs/context.js';
-import type { StoreOptions } from './jobs/options.js';
-import * as request from './jobs/requests.js';
-import { checked } from './jobs/requests.js';
-import type { Scheduler } from './jobs/scheduler.js';
-import * as looks from './jobs/status.js';
-import { databaseFile, findDataRoot } from './skrya/data-root.js';
-import { loadSettings } from './skrya/settings-file.js';
-import { sourceId } from './skrya/source-schema.js';
-import type { Topic } from './skrya/topic.js';
-import { flag, text } from './skrya/typed.js';
+import { databaseFile, findDataRoot } from './config/data-root.js';
+import { loadSettings } from './config/settings.js';
+import { sourceId } from './config/source-schema.js';
+import type { Topic } from './config/topic.js';
+import { Context } from './context.js';
+import * as health from './health/status.js';
+import type { StoreOptions } from './options.js';
+import * as request from './requests.js';
+import { checked } from './requests.js';
+import type { Scheduler, SchedulerOptions } from './scheduler/scheduler.js';
+import { openSqlite } from './storage/sqlite/sqlite-storage.js';
+import type { SqlValue } from './storage/storage.js';
+import { Calls } from './util/calls.js';
+import { explainFileError, StoreError } from './util/errors.js';
+import { text } from './util/typed.js';
 
 const DEFAULT_BUSY_TIMEOUT_MS = 15_000;
 
-// Each job is loaded when it is first used, so that a command pays only for what it does.
-const jobs = {
-  backup: () => import('./jobs/backup.js'),
-  changes: () => import('./jobs/changes.js'),
-  digests: () => import('./jobs/digests.js'),
-  export: () => import('./jobs/export.js'),
-  import: () => import('./jobs/import.js'),
-  ingest: () => import('./jobs/ingest.js'),
-  opml: () => import('./jobs/opml.js'),
-  prune: () => import('./jobs/prune.js'),
-  refresh: () => import('./jobs/refresh.js'),
-  scheduler: () => import('./jobs/scheduler.js'),
-  search: () => import('./jobs/search.js'),
-  sources: () => import('./jobs/manage-sources.js'),
-  sql: () => import('./jobs/sql.js'),
+// Each feature is loaded when it is first used, so that a command pays only for what it does.
+const load = {
+  backup: () => import('./upkeep/backup.js'),
+  changes: () => import('./items/changes.js'),
+  edit: () => import('./subscriptions/edit.js'),
+  events: () => import('./exchange/events.js'),
+  export: () => import('./exchange/export.js'),
+  import: () => import('./exchange/import.js'),
+  ingest: () => import('./exchange/ingest.js'),
+  opml: () => import('./subscriptions/opml.js'),
+  prune: () => import('./upkeep/prune.js'),
+  rank: () => import('./digests/rank.js'),
+  record: () => import('./digests/record.js'),
+  refresh: () => import('./refresh/refresh.js'),
+  scheduler: () => import('./scheduler/scheduler.js'),
+  search: () => import('./items/search.js'),
+  sql: () => import('./upkeep/sql.js'),
 };
 
-/** Keeps count of the calls under way, so that `close` can wait for them. */
-class Calls {
-  private readonly running = new Set<Promise<unknown>>();
-  private closed = false;
+const topicName = (topic: string): string => checked(request.topicName, topic, 'topic');
+const plainId = (id: string): string => checked(sourceId, id, 'id');
+const filePath = (file: string): string => checked(text, file, 'file');
+const address = (url: string): string => checked(request.replaceRequest, { url }).url;
+const topicOf = (context: Context, topic: string): Topic => context.topics.require(topicName(topic));
 
-  readonly method =
-    <Arguments extends unknown[], Result>(work: (...args: Arguments) => Result | Promise<Result>) =>
-    async (...args: Arguments): Promise<Result> => {
-      if (this.closed) throw new StoreError('aborted', 'The store is closed.');
-      const call = (async () => work(...args))();
-      this.running.add(call);
-      try {
-        return await call;
-      } catch (error) {
-        throw explainFileError(error);
-      } finally {
-        this.running.delete(call);
-      }
-    };
+/** Options may be left out. */
+const optionsOf = <T extends z.ZodType>(schema: T, options: unknown): z.output<T> =>
+  checked(schema, options ?? {}, 'options');
 
-  async close(): Promise<void> {
-    this.closed = true;
-    await Promise.allSettled(this.running);
-  }
-}
+const sourceMethods = (context: Context): Store['sources'] => ({
+  add: async (topic, url, options) =>
+    (await load.edit()).addSource(context, topicName(topic), address(url), optionsOf(request.addOptions, options)),
+  replace: async (topic, id, url, options) => {
+    const given = optionsOf(request.addressOptions, options);
+    return (await load.edit()).replaceSource(context, topicOf(context, topic), plainId(id), address(url), given);
+  },
+  enable: async (topic, id) => (await load.edit()).setEnabled(context, topicOf(context, topic), plainId(id), true),
+  disable: async (topic, id) =>
+    (await load.edit()).setEnabled(context, topicOf(context, topic), plainId(id), false),
+  remove: async (topic, id) => (await load.edit()).removeSource(context, topicOf(context, topic), plainId(id)),
+  reset: async (topic, id) => (await load.edit()).resetSource(context, topicOf(context, topic), plainId(id)),
+  history: (topic, id, options) =>
+    health.history(context, topicOf(context, topic), plainId(id), optionsOf(request.historyRequest, options)),
+});
 
-const nameOf = (topic: string): string => checked(request.topicName, topic, 'topic');
-const idOf = (id: string): string => checked(sourceId, id, 'id');
-const pathOf = (file: string): string => checked(text, file, 'file');
-const trust = { untrusted: flag.optional() };
+const digestMethods = (context: Context): Store['digests'] => ({
+  async rank(topic, options) {
+    const scorer = typeof options?.scores === 'function' ? options.scores : undefined;
+    const given = optionsOf(request.rankRequest, scorer ? { ...options, scores: undefined } : options);
+    return (await load.rank()).rank(context, topicOf(context, topic), {
+      ...given,
+      scores: scorer ?? given.scores,
+    });
+  },
+  async record(topic, eventIds, options) {
+    const { event_ids } = checked(request.recordRequest, { event_ids: eventIds });
+    return (await load.record()).record(
+      context,
+      topicOf(context, topic),
+      event_ids,
+      optionsOf(request.recordOptions, options),
+    );
+  },
+});
 
-function sourceMethods(context: Context, { method }: Calls, topicOf: (name: string) => Topic): Store['sources'] {
-  return {
-    add: method(async (topic, url, options = {}) => {
-      const given = checked(request.addRequest.extend(trust), { ...options, url });
-      return (await jobs.sources()).addSource(context, nameOf(topic), given.url, given);
-    }),
-    replace: method(async (topic, id, url, options = {}) => {
-      const given = checked(request.replaceRequest.extend(trust), { ...options, url });
-      return (await jobs.sources()).replaceSource(context, topicOf(topic), idOf(id), given.url, given);
-    }),
-    enable: method(async (topic, id) =>
-      (await jobs.sources()).setEnabled(context, topicOf(topic), idOf(id), true),
+const opmlMethods = (context: Context): Store['opml'] => ({
+  import: async (topic, file) => (await load.opml()).importOpml(context, topicName(topic), filePath(file)),
+  export: async (topic) => (await load.opml()).exportOpml(context, topicOf(context, topic)),
+});
+
+type PlainMethods = Omit<Store, 'dataRoot' | 'sources' | 'digests' | 'opml' | 'startScheduler' | 'close'>;
+
+const plainMethods = (context: Context): PlainMethods => ({
+  refresh: async (options) => (await load.refresh()).refresh(context, optionsOf(request.refreshOptions, options)),
+  topics: async () => health.listTopics(context),
+  status: (topic, options) =>
+    health.status(
+      context,
+      topic === undefined ? undefined : topicName(topic),
+      optionsOf(request.languageRequest, options).lang,
     ),
-    disable: method(async (topic, id) =>
-      (await jobs.sources()).setEnabled(context, topicOf(topic), idOf(id), false),
+  health: (topic) => health.health(context, topicOf(context, topic)),
+  report: (topic, options) =>
+    health.report(context, topicOf(context, topic), optionsOf(request.languageRequest, options).lang),
+  events: async (topic, options) =>
+    (await load.events()).currentEvents(
+      context,
+      topicOf(context, topic),
+      optionsOf(request.eventsRequest, options),
     ),
-    remove: method(async (topic, id) => (await jobs.sources()).removeSource(context, topicOf(topic), idOf(id))),
-    reset: method(async (topic, id) => (await jobs.sources()).resetSource(context, topicOf(topic), idOf(id))),
-    history: method((topic, id, options = {}) =>
-      looks.history(context, topicOf(topic), idOf(id), checked(request.historyRequest, options)),
-    ),
-  };
-}
-
-function digestMethods(context: Context, { method }: Calls, topicOf: (name: string) => Topic): Store['digests'] {
-  return {
-    rank: method(async (topic, options = {}) => {
-      const scorer = typeof options.scores === 'function' ? options.scores : undefined;
-      const given = checked(request.rankRequest, scorer ? { ...options, scores: undefined } : options);
-      return (await jobs.digests()).rank(context, topicOf(topic), { ...given, scores: scorer ?? given.scores });
-    }),
-    record: method(async (topic, eventIds, options = {}) => {
-      const given = checked(request.recordRequest, { ...options, event_ids: eventIds });
-      return (await jobs.digests()).record(context, topicOf(topic), given.event_ids, given);
-    }),
-  };
-}
+  changes: async (topic, options) =>
+    (await load.changes()).changes(context, topicOf(context, topic), optionsOf(request.changesRequest, options)),
+  async search(words, options) {
+    const { q } = checked(request.searchRequest, { q: words });
+    return (await load.search()).search(context, q, optionsOf(request.searchOptions, options));
+  },
+  async ingest(topic, options) {
+    const given = optionsOf(request.ingestOptions, options);
+    if ([given.data, given.file, given.error ?? undefined].filter((it) => it !== undefined).length !== 1) {
+      throw new StoreError(
+        'invalid_input',
+        'Give either the results to ingest or an error to record, and not both.',
+      );
+    }
+    return (await load.ingest()).ingest(context, topicOf(context, topic), {
+      ...given,
+      error: given.error ?? undefined,
+    });
+  },
+  import: async (options) =>
+    (await load.import()).importArchives(context, optionsOf(request.topicsRequest, options)),
+  export: async (options) =>
+    (await load.export()).exportTopics(context, optionsOf(request.exportRequest, options)),
+  prune: async (options) => (await load.prune()).prune(context, optionsOf(request.pruneRequest, options)),
+  async sql(query, values = []) {
+    const given = checked(request.sqlValues, values, 'values') as SqlValue[];
+    return (await load.sql()).query(context, checked(text, query, 'query'), given);
+  },
+  backup: async (file) => (await load.backup()).backup(context, filePath(file)),
+});
 
 function createStore(context: Context): Store {
   const calls = new Calls();
-  const { method } = calls;
   const schedulers: Scheduler[] = [];
-  const topicOf = (name: string): Topic => context.topics.require(nameOf(name));
   let closing: Promise<void> | undefined;
+
+  async function startScheduler(options?: SchedulerOptions): Promise<Scheduler> {
+    const given = optionsOf(request.schedulerOptions, options);
+    const scheduler = (await load.scheduler()).startScheduler(context, given);
+    schedulers.push(scheduler);
+    return scheduler;
+  }
 
   async function close(): Promise<void> {
     context.stop.controller.abort(new StoreError('aborted', 'The store was closed. No source was blamed.'));
@@ -116,75 +158,16 @@ function createStore(context: Context): Store {
     await calls.close();
     await Promise.all(schedulers.map((scheduler) => scheduler.stop()));
     await context.parser.close();
-    context.db.close();
+    await context.storage.close();
   }
 
   return {
     dataRoot: context.root,
-    sources: sourceMethods(context, calls, topicOf),
-    digests: digestMethods(context, calls, topicOf),
-    opml: {
-      import: method(async (topic, file) => (await jobs.opml()).importOpml(context, nameOf(topic), pathOf(file))),
-      export: method(async (topic) => (await jobs.opml()).exportOpml(context, topicOf(topic))),
-    },
-    refresh: method(async (options = {}) => {
-      const schema = request.refreshRequest.extend({
-        ...request.topicsRequest.shape,
-        dryRun: flag.optional(),
-        signal: z.instanceof(AbortSignal).optional(),
-      });
-      return (await jobs.refresh()).refresh(context, checked(schema, options));
-    }),
-    topics: method(() => looks.listTopics(context)),
-    status: method((topic, options = {}) =>
-      looks.status(
-        context,
-        topic === undefined ? undefined : nameOf(topic),
-        checked(request.languageRequest, options).lang,
-      ),
-    ),
-    health: method((topic) => looks.health(context, topicOf(topic))),
-    report: method((topic, options = {}) =>
-      looks.report(context, topicOf(topic), checked(request.languageRequest, options).lang),
-    ),
-    events: method((topic, options = {}) =>
-      looks.events(context, topicOf(topic), checked(request.eventsRequest, options).source),
-    ),
-    changes: method(async (topic, options = {}) =>
-      (await jobs.changes()).changes(context, topicOf(topic), checked(request.changesRequest, options)),
-    ),
-    search: method(async (words, options = {}) => {
-      const given = checked(request.searchRequest, { ...options, q: words });
-      return (await jobs.search()).search(context, given.q, given);
-    }),
-    ingest: method(async (topic, { data, file, ...options }) => {
-      const { source, error } = checked(request.pushRequest, options);
-      return (await jobs.ingest()).ingest(context, topicOf(topic), {
-        source,
-        error: error ?? undefined,
-        data,
-        file,
-      });
-    }),
-    import: method(async (options = {}) =>
-      (await jobs.import()).importArchives(context, checked(request.topicsRequest, options).topics),
-    ),
-    export: method(async (options = {}) =>
-      (await jobs.export()).exportTopics(context, checked(request.exportRequest, options)),
-    ),
-    prune: method(async (options = {}) =>
-      (await jobs.prune()).prune(context, checked(request.pruneRequest, options)),
-    ),
-    sql: method(async (query, values = []) =>
-      (await jobs.sql()).query(context, checked(text, query, 'query'), values),
-    ),
-    backup: method(async (file) => (await jobs.backup()).backup(context, pathOf(file))),
-    startScheduler: method(async (options = {}) => {
-      const scheduler = new (await jobs.scheduler()).RunningScheduler(context, options);
-      schedulers.push(scheduler);
-      return scheduler;
-    }),
-    close: () => {
+    ...calls.track({ ...plainMethods(context), startScheduler }),
+    sources: calls.track(sourceMethods(context)),
+    digests: calls.track(digestMethods(context)),
+    opml: calls.track(opmlMethods(context)),
+    close() {
       closing ??= close();
       return closing;
     },
@@ -201,12 +184,13 @@ function createStore(context: Context): Store {
  * await store.close();
  */
 export async function openStore(options: StoreOptions = {}): Promise<Store> {
+  checked(request.storeOptions, options, 'options');
   try {
     const root = findDataRoot(options.dataRoot);
     mkdirSync(root, { recursive: true });
     loadSettings(root, options.settings);
-    const db = await Database.open(databaseFile(root), options.busyTimeoutMs ?? DEFAULT_BUSY_TIMEOUT_MS);
-    return createStore(new Context(root, db, options));
+    const storage = await openSqlite(databaseFile(root), options.busyTimeoutMs ?? DEFAULT_BUSY_TIMEOUT_MS);
+    return createStore(new Context(root, storage, options));
   } catch (error) {
     throw explainFileError(error);
   }

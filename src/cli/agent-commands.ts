@@ -1,11 +1,11 @@
 // The commands of an agent's day: digests, changes, search and pushed results.
 import type { Command } from 'commander';
-import { StoreError } from '../domain/errors.js';
-import { MAX_INGEST_BYTES } from '../domain/limits.js';
-import { plural, printable } from '../domain/text.js';
-import type { IngestResult } from '../jobs/ingest.js';
-import { readJsonInput } from '../skrya/input-file.js';
-import { checkSize } from '../skrya/json-file.js';
+import type { IngestResult } from '../exchange/ingest.js';
+import { StoreError } from '../util/errors.js';
+import { readJsonInput } from '../util/files/input-file.js';
+import { checkSize } from '../util/files/json-file.js';
+import { MAX_INGEST_BYTES } from '../util/limits.js';
+import { plural, printable } from '../util/text.js';
 import { define, run } from './run.js';
 import { eventsView, rankView } from './views.js';
 

@@ -1,6 +1,6 @@
 import { Command, CommanderError } from 'commander';
-import { codeOf, explainFileError, messageOf, StoreError } from '../domain/errors.js';
 import { PRODUCT, VERSION } from '../package.js';
+import { codeOf, explainFileError, messageOf, StoreError } from '../util/errors.js';
 import { addAgentCommands } from './agent-commands.js';
 import { EXIT, exitCodeFor } from './run.js';
 import { addServiceCommands } from './service-commands.js';

@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
 import type { Store } from '../api.js';
-import { type ConfigProblem, describeProblem, type StoreErrorCode } from '../domain/errors.js';
-import type { StoreOptions } from '../jobs/options.js';
+import type { StoreOptions } from '../options.js';
 import { openStore } from '../store.js';
+import { type ConfigProblem, describeProblem, type StoreErrorCode } from '../util/errors.js';
 import { ProgressLine, warn } from './terminal.js';
 
 export const EXIT = { done: 0, failed: 1, usage: 2, unhealthy: 3 } as const;

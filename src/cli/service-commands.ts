@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
-import { printable } from '../domain/text.js';
-import { iso } from '../domain/time.js';
-import type { Progress, StatusChange } from '../jobs/options.js';
+import type { Progress, StatusChange } from '../options.js';
+import { printable } from '../util/text.js';
+import { iso } from '../util/time.js';
 import { define, withStore } from './run.js';
 import { resultDetail } from './views.js';
 

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import { plural, printable } from '../domain/text.js';
-import type { SourceEditResult } from '../jobs/manage-sources.js';
+import type { SourceEditResult } from '../subscriptions/edit.js';
+import { plural, printable } from '../util/text.js';
 import { define, run } from './run.js';
 import { historyView } from './views.js';
 

@@ -1,6 +1,6 @@
 // The commands that fetch, look at and look after the store.
 import type { Command } from 'commander';
-import { plural, printable } from '../domain/text.js';
+import { plural, printable } from '../util/text.js';
 import { define, EXIT, run } from './run.js';
 import { eventsView, refreshView, rowsView, statusView } from './views.js';
 

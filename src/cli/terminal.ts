@@ -1,5 +1,5 @@
 import { eastAsianWidth } from 'get-east-asian-width';
-import { printable } from '../domain/text.js';
+import { printable } from '../util/text.js';
 
 const COLORS = { red: 31, green: 32, yellow: 33, gray: 90 };
 export type Color = keyof typeof COLORS;

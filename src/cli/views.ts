@@ -1,13 +1,14 @@
 // How each result reads on a terminal. Every function returns lines.
-import type { SqlRow } from '../db/raw-sql.js';
-import { groupBy } from '../domain/collections.js';
-import type { Event } from '../domain/event.js';
-import type { Condition, SourceStatus } from '../domain/source-status.js';
-import { plural, printable, shorten } from '../domain/text.js';
-import type { RankResult } from '../jobs/digests.js';
-import type { SourceResult } from '../jobs/options.js';
-import type { RefreshResult } from '../jobs/refresh.js';
-import type { HistoryResult, StatusResult } from '../jobs/status.js';
+
+import type { RankResult } from '../digests/rank.js';
+import type { Condition, SourceStatus } from '../health/source-status.js';
+import type { HistoryResult, StatusResult } from '../health/status.js';
+import type { StoreEvent } from '../items/event.js';
+import type { SourceResult } from '../options.js';
+import type { RefreshResult } from '../refresh/refresh.js';
+import type { SqlRow } from '../upkeep/sql.js';
+import { groupBy } from '../util/collections.js';
+import { plural, printable, shorten } from '../util/text.js';
 import { type Cell, type Color, table } from './terminal.js';
 
 const COLORS: Record<Condition, Color> = {
@@ -105,20 +106,20 @@ export function refreshView({ results, offline }: RefreshResult): string[] {
   ];
 }
 
-function eventLines(event: Event, lead: string, notes: (string | false)[] = []): string[] {
+function eventLines(event: StoreEvent, lead: string, notes: (string | false)[] = []): string[] {
   const about = [event.source_name, minute(event.published_at), ...notes, event.notice]
     .filter(Boolean)
     .join(' · ');
   return [printable(`${lead} ${event.title}`), indented(about), ...(event.url ? [indented(event.url)] : [])];
 }
 
-export const eventsView = ({ events }: { events: Event[] }): string[] =>
+export const eventsView = ({ events }: { events: StoreEvent[] }): string[] =>
   events.length > 0 ? events.flatMap((event) => eventLines(event, event.event_id)) : ['No events.'];
 
 export function rankView({ events, report }: RankResult): string[] {
   const lines = events.flatMap((event) =>
     eventLines(event, event.event_id, [
-      `score ${event.score.toPrecision(2)}`,
+      `score ${event.score.toFixed(2)}`,
       event.repeat && (event.updated ? 'shown before, updated since' : 'shown before'),
       event.also_in.length > 0 && `also in ${event.also_in.map((it) => it.source_id).join(', ')}`,
     ]),

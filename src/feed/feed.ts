@@ -1,4 +1,4 @@
-import type { Entry, RawEntry } from '../domain/entry.js';
+import type { Entry, RawEntry } from './types.js';
 
 /** A feed of any format, once read. */
 export interface Feed {

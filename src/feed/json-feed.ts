@@ -1,12 +1,12 @@
 import * as z from 'zod';
-import { parseDate } from '../domain/dates.js';
-import type { RawEntry } from '../domain/entry.js';
-import { SourceError } from '../domain/failure.js';
-import { checkJsonShape } from '../domain/json-shape.js';
-import { MAX_ENTRIES, MAX_NODES, overLimit } from '../domain/limits.js';
-import { isWebUrl, webLink } from '../domain/links.js';
+import { parseDate } from '../util/dates/parse-date.js';
+import { SourceError } from '../util/failure.js';
+import { checkJsonShape } from '../util/files/json-shape.js';
+import { MAX_ENTRIES, MAX_NODES, overLimit } from '../util/limits.js';
+import { isWebUrl, webLink } from '../util/web/links.js';
 import type { Feed, FeedContext } from './feed.js';
 import { htmlToText } from './html-text.js';
+import type { RawEntry } from './types.js';
 
 // A field of the wrong type costs that field, not the entry.
 const text = z.union([z.string(), z.number().transform(String)]).catch('');

@@ -1,7 +1,7 @@
 import { Parser } from 'htmlparser2';
-import { isBotWall } from '../domain/bot-wall.js';
-import { SourceError } from '../domain/failure.js';
-import { resolveUrl, webLink } from '../domain/links.js';
+import { SourceError } from '../util/failure.js';
+import { isBotWall } from '../util/web/bot-wall.js';
+import { resolveUrl, webLink } from '../util/web/links.js';
 
 const FEED_TYPE = /^application\/(?:rss\+xml|atom\+xml|rdf\+xml|feed\+json)/i;
 const FEED_PATH = /(?:^|\/)(?:(?:feed|rss|atom)(?:\/|\.xml|\.json)?|index\.xml|[\w-]+\.(?:rss|atom))$/i;

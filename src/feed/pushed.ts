@@ -1,9 +1,9 @@
 import * as z from 'zod';
-import { parseDate } from '../domain/dates.js';
-import type { RawEntry } from '../domain/entry.js';
-import { webLink } from '../domain/links.js';
-import { oneLine, shorten } from '../domain/text.js';
+import { parseDate } from '../util/dates/parse-date.js';
+import { oneLine, shorten } from '../util/text.js';
+import { webLink } from '../util/web/links.js';
 import { htmlToText } from './html-text.js';
+import type { RawEntry } from './types.js';
 
 /** An item that was left out, by its place in the list, from 1. */
 export interface SkippedItem {

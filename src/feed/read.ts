@@ -1,12 +1,13 @@
 import { isUtf8 } from 'node:buffer';
 import { decodeBuffer } from 'encoding-sniffer';
-import { type Entry, entryMaker, usableEntries } from '../domain/entry.js';
-import { SourceError } from '../domain/failure.js';
-import type { Reading } from '../domain/source.js';
-import { oneLine, shorten } from '../domain/text.js';
+import type { Reading } from '../config/types.js';
+import { SourceError } from '../util/failure.js';
+import { oneLine, shorten } from '../util/text.js';
+import { entryMaker, usableEntries } from './entry.js';
 import type { Feed, FeedContext } from './feed.js';
 import { notAFeed } from './page.js';
-import { readXmlFeed } from './xml-feed.js';
+import type { Entry } from './types.js';
+import { readXmlFeed } from './xml/xml-feed.js';
 
 export interface FeedOrigin {
   sourceId: string;

@@ -1,5 +1,5 @@
 import type { Readable } from 'node:stream';
-import { MIB, overMaxBytes } from '../domain/limits.js';
+import { MIB, overMaxBytes } from '../util/limits.js';
 
 const SMALL_BODY = MIB;
 const BUDGET = 64 * MIB;

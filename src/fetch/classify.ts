@@ -1,8 +1,8 @@
 import { STATUS_CODES } from 'node:http';
-import { isBotWall } from '../domain/bot-wall.js';
-import { codeOf, messageOf } from '../domain/errors.js';
-import { SourceError } from '../domain/failure.js';
-import { SECOND } from '../domain/time.js';
+import { codeOf, messageOf } from '../util/errors.js';
+import { SourceError } from '../util/failure.js';
+import { SECOND } from '../util/time.js';
+import { isBotWall } from '../util/web/bot-wall.js';
 
 const DNS = /^(?:ENOTFOUND|EAI_\w+|ENODATA|ESERVFAIL)$/;
 const ROUTING = /^(?:E(?:NET|HOST)(?:UNREACH|DOWN)|EADDRNOTAVAIL)$/;

@@ -1,4 +1,4 @@
-import { SourceError } from '../domain/failure.js';
+import { SourceError } from '../util/failure.js';
 
 export const timedOut = (timeoutMs: number): SourceError =>
   new SourceError('timeout', `Timed out after ${timeoutMs} ms (timeout_ms)`);

@@ -1,9 +1,9 @@
 import { readFile, realpath, stat } from 'node:fs/promises';
 import { basename } from 'node:path';
-import { codeOf } from '../domain/errors.js';
-import { SourceError } from '../domain/failure.js';
-import { overMaxBytes } from '../domain/limits.js';
-import { isInside } from '../domain/paths.js';
+import { codeOf } from '../util/errors.js';
+import { SourceError } from '../util/failure.js';
+import { isInside } from '../util/files/paths.js';
+import { overMaxBytes } from '../util/limits.js';
 
 /** Reads a local feed. The configuration checked the path as written; a symbolic link could still lead out. */
 export async function readFeedFile(file: string, dataRoot: string, maxBytes: number): Promise<Buffer> {

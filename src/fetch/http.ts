@@ -1,13 +1,13 @@
 import { unescape as percentDecode } from 'node:querystring';
 import type { Dispatcher } from 'undici';
-import { SourceError } from '../domain/failure.js';
-import { isWebUrl, resolveUrl } from '../domain/links.js';
+import { SourceError } from '../util/failure.js';
+import { ACCEPT_ENCODING, decompress } from '../util/web/decompress.js';
+import { isWebUrl, resolveUrl } from '../util/web/links.js';
 import { BodyReader } from './body.js';
 import { httpFailure, networkFailure } from './classify.js';
 import { timedOut, withDeadline } from './deadline.js';
-import { ACCEPT_ENCODING, decompress } from './decompress.js';
+import { DispatcherPool, type PoolOptions } from './dispatcher-pool.js';
 import { proxyFailure, proxyFromEnvironment } from './proxy.js';
-import { type RouteOptions, Routes } from './routes.js';
 
 export interface FeedRequest {
   url: string;
@@ -35,7 +35,7 @@ export interface FeedResponse {
   maxAgeSeconds: number | null;
 }
 
-export interface HttpOptions extends RouteOptions {
+export interface HttpOptions extends PoolOptions {
   userAgent: string;
   now(): number;
   signal: AbortSignal;
@@ -83,27 +83,27 @@ function credentialsOf({ url, headers }: FeedRequest): Record<string, string> {
 export class HttpClient {
   /** Any answer will do, an error page too: it shows that the network is up. */
   publicHostAnswered = false;
-  private readonly routes: Routes;
+  private readonly pool: DispatcherPool;
   private readonly bodies = new BodyReader();
   private readonly env = { ...process.env };
 
   constructor(private readonly options: HttpOptions) {
-    this.routes = new Routes(options);
+    this.pool = new DispatcherPool(options);
   }
 
   isPublic(url: string): boolean {
-    return this.routes.isPublic(new URL(url));
+    return this.pool.isPublic(new URL(url));
   }
 
   close(): Promise<void> {
-    return this.routes.close();
+    return this.pool.close();
   }
 
   async get(request: FeedRequest): Promise<FeedResponse> {
     const { signal } = this.options;
     const trip: Trip = { url: new URL(request.url), proxy: null, mustBePublic: request.publicOnly };
     const tooLate = (): SourceError =>
-      this.routes.isStillResolving(trip.url)
+      this.pool.isStillResolving(trip.url)
         ? new SourceError('dns', `DNS lookup of ${trip.url.hostname} timed out`, { unreachable: true })
         : timedOut(request.timeoutMs);
     try {
@@ -125,7 +125,7 @@ export class HttpClient {
     let permanent = true;
     for (let redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
       const response = await this.send(request, trip, trip.url.origin === home, signal);
-      if (this.routes.isPublic(trip.url)) {
+      if (this.pool.isPublic(trip.url)) {
         // Once a public host has had a say, it must not be able to steer us into a private network.
         trip.mustBePublic = true;
         this.publicHostAnswered = true;
@@ -147,7 +147,7 @@ export class HttpClient {
     const { url, mustBePublic } = trip;
     const fromEnvironment = request.proxy === null && !this.options.dispatcher;
     trip.proxy = fromEnvironment ? proxyFromEnvironment(url, this.env) : request.proxy || null;
-    const dispatcher = await this.routes.dispatcherFor(url, {
+    const dispatcher = await this.pool.dispatcherFor(url, {
       proxy: trip.proxy,
       mustBePublic,
       timeoutMs: request.timeoutMs,

@@ -1,6 +1,6 @@
 import { connect } from 'node:net';
-import { hostOf, inNetwork, isAddress, isLoopback, isNetwork } from '../domain/addresses.js';
-import { SourceError } from '../domain/failure.js';
+import { SourceError } from '../util/failure.js';
+import { hostOf, inNetwork, isAddress, isLoopback, isNetwork } from '../util/web/addresses.js';
 
 const PROBE_TIMEOUT_MS = 2000;
 const DEFAULT_PORTS: Record<string, number> = { 'http:': 80, 'https:': 443, 'socks5:': 1080, 'socks:': 1080 };

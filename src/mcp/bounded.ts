@@ -1,4 +1,4 @@
-import { shorten } from '../domain/text.js';
+import { shorten } from '../util/text.js';
 
 /** About 10,000 tokens of English. */
 const MAX_CHARACTERS = 40_000;

@@ -1,8 +1,8 @@
 import { type CallToolResult, McpServer } from '@modelcontextprotocol/server';
 import { serveStdio } from '@modelcontextprotocol/server/stdio';
 import type { Store } from '../api.js';
-import { messageOf, StoreError } from '../domain/errors.js';
 import { PRODUCT, VERSION } from '../package.js';
+import { messageOf, StoreError } from '../util/errors.js';
 import { boundedJson } from './bounded.js';
 import { TOOLS } from './tools.js';
 

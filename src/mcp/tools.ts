@@ -1,10 +1,10 @@
 import * as z from 'zod';
 import type { Store } from '../api.js';
-import { groupBy } from '../domain/collections.js';
-import type { Event } from '../domain/event.js';
-import * as request from '../jobs/requests.js';
-import { sourceId } from '../skrya/source-schema.js';
-import { wholeNumber } from '../skrya/typed.js';
+import { sourceId } from '../config/source-schema.js';
+import type { StoreEvent } from '../items/event.js';
+import * as request from '../requests.js';
+import { groupBy } from '../util/collections.js';
+import { wholeNumber } from '../util/typed.js';
 
 export interface Tool<Input extends z.ZodObject = z.ZodObject> {
   name: string;
@@ -33,7 +33,7 @@ function brief({
   url,
   published_at,
   notice,
-}: Event): object {
+}: StoreEvent): object {
   return { event_id, source_id, source_name, title, description, url, published_at, notice };
 }
 

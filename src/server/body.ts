@@ -1,7 +1,7 @@
 import type { IncomingMessage } from 'node:http';
-import { MIB } from '../domain/limits.js';
-import { parseJsonInput } from '../skrya/input-file.js';
-import { checkSize } from '../skrya/json-file.js';
+import { parseJsonInput } from '../util/files/input-file.js';
+import { checkSize } from '../util/files/json-file.js';
+import { MIB } from '../util/limits.js';
 
 const MAX_BODY_BYTES = 16 * MIB;
 /** A client that is cut off while it sends sees a broken pipe, not our 413. So this much more is read and dropped. */

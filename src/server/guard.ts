@@ -1,7 +1,7 @@
 import { timingSafeEqual } from 'node:crypto';
 import type { MiddlewareHandler } from 'hono';
-import { hostOf, isLoopback } from '../domain/addresses.js';
-import { sha256 } from '../domain/hashes.js';
+import { sha256 } from '../util/hashes.js';
+import { hostOf, isLoopback } from '../util/web/addresses.js';
 import { problem } from './problem.js';
 
 const urlOf = (text: string): URL | null => (URL.canParse(text) ? new URL(text) : null);

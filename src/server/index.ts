@@ -2,10 +2,10 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { getRequestListener } from '@hono/node-server';
-import { isLoopback } from '../domain/addresses.js';
-import { codeOf, StoreError } from '../domain/errors.js';
-import { checked } from '../jobs/requests.js';
-import { wholeNumber } from '../skrya/typed.js';
+import { checked } from '../requests.js';
+import { codeOf, StoreError } from '../util/errors.js';
+import { wholeNumber } from '../util/typed.js';
+import { isLoopback } from '../util/web/addresses.js';
 import { createApp, type Service } from './app.js';
 
 export { createMetrics } from './metrics.js';

@@ -1,8 +1,8 @@
 import { Counter, Gauge, Histogram, Registry } from 'prom-client';
-import { groupBy } from '../domain/collections.js';
-import { OUTCOMES, STATUSES } from '../domain/source.js';
-import type { SourceResult } from '../jobs/options.js';
-import type { StatusResult } from '../jobs/status.js';
+import type { StatusResult } from '../health/status.js';
+import type { SourceResult } from '../options.js';
+import { OUTCOMES, STATUSES } from '../sources/state.js';
+import { groupBy } from '../util/collections.js';
 
 export interface Metrics {
   contentType: string;

@@ -1,5 +1,5 @@
 import { STATUS_CODES } from 'node:http';
-import type { StoreErrorCode } from '../domain/errors.js';
+import type { StoreErrorCode } from '../util/errors.js';
 
 export const STATUS_OF: Record<StoreErrorCode, number> = {
   invalid_input: 400,

@@ -1,10 +1,10 @@
 // The API as a table, from which both the handlers and /openapi.json are made.
 import * as z from 'zod';
 import type { Store } from '../api.js';
-import { StoreError } from '../domain/errors.js';
-import * as request from '../jobs/requests.js';
-import { ingestSchema } from '../skrya/ingest-file.js';
-import { flag } from '../skrya/typed.js';
+import { ingestSchema } from '../exchange/ingest-file.js';
+import * as request from '../requests.js';
+import { StoreError } from '../util/errors.js';
+import { flag } from '../util/typed.js';
 
 interface Call<Query, Body> {
   store: Store;

@@ -2,7 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { contentHash, eventId } from '../../src/domain/hashes.js';
+import { contentHash, eventId } from '../../src/util/hashes.js';
 import { command, PROJECT, start } from '../helpers/command.js';
 import { dataRoot, HEALTH, LATEST } from '../helpers/root.js';
 import { feedServer } from '../helpers/server.js';

@@ -1,15 +1,15 @@
 // Damages good input at random. Each reader must give a result or its own kind of error, and nothing else.
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { parseDate } from '../../src/domain/dates.js';
-import { toEntries } from '../../src/domain/entry.js';
-import { StoreError } from '../../src/domain/errors.js';
-import { SourceError } from '../../src/domain/failure.js';
+import { parseTopic } from '../../src/config/topic.js';
+import { readIngest } from '../../src/exchange/ingest-file.js';
+import { toEntries } from '../../src/feed/entry.js';
 import { readPushedItems } from '../../src/feed/pushed.js';
 import { readFeed } from '../../src/feed/read.js';
-import { readIngest } from '../../src/skrya/ingest-file.js';
-import { readOpml } from '../../src/skrya/opml.js';
-import { parseTopic } from '../../src/skrya/topic.js';
+import { readOpml } from '../../src/subscriptions/opml-file.js';
+import { parseDate } from '../../src/util/dates/parse-date.js';
+import { StoreError } from '../../src/util/errors.js';
+import { SourceError } from '../../src/util/failure.js';
 import { atom, rss, story } from '../helpers/feeds.js';
 
 const SHARDS = [

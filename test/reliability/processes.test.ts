@@ -88,7 +88,7 @@ test('a process that stalls past its lease cannot overwrite the newer result', a
   expect(root.json(LATEST).events).toMatchObject([{ url: 'https://news.example/newer', generation: 1 }]);
 });
 
-test('a push and a digest that were acknowledged outlive the process', async () => {
+test('a push and a digest that were acknowledged outlive kill -9', async () => {
   const root = dataRoot([]);
   const program = `
     import { openStore } from './dist/index.js';

@@ -1,10 +1,10 @@
 import { html } from 'hono/html';
-import { groupBy } from '../../domain/collections.js';
-import { describeProblem } from '../../domain/errors.js';
-import type { Event } from '../../domain/event.js';
-import { CONDITIONS, type SourceStatus } from '../../domain/source-status.js';
-import { shorten } from '../../domain/text.js';
-import type { HistoryResult, StatusResult, TopicInfo } from '../../jobs/status.js';
+import { CONDITIONS, type SourceStatus } from '../../health/source-status.js';
+import type { HistoryResult, StatusResult, TopicInfo } from '../../health/status.js';
+import type { StoreEvent } from '../../items/event.js';
+import { groupBy } from '../../util/collections.js';
+import { describeProblem } from '../../util/errors.js';
+import { shorten } from '../../util/text.js';
 import { button, dot, type Html, layout, sourceTable, tableOf, topicPath, type Viewer, when } from './parts.js';
 
 const LATEST_ITEMS = 50;
@@ -60,12 +60,12 @@ function attemptRows(attempt: HistoryResult['attempts'][number], viewer: Viewer)
 }
 
 /** `url` is an http(s) link or empty, as the store keeps no other kind. */
-function itemLine({ title, url, description, published_at }: Event, viewer: Viewer): Html {
+function itemLine({ title, url, description, published_at }: StoreEvent, viewer: Viewer): Html {
   return html`<li>${url ? html`<a href="${url}" rel="noreferrer"><bdi>${title}</bdi></a>` : html`<bdi>${title}</bdi>`}
 ${published_at && html`<small>${when(published_at, viewer)}</small>`}<p class="soft">${shorten(description, 200)}</p></li>`;
 }
 
-export function sourcePage({ source, attempts }: HistoryResult, events: Event[], viewer: Viewer): Html {
+export function sourcePage({ source, attempts }: HistoryResult, events: StoreEvent[], viewer: Viewer): Html {
   const { words } = viewer;
   const nothing = html`<p class="soft">${words.nothingYet}</p>`;
   const headings = [words.time, words.outcome, words.duration, words.added, words.updated, words.status];

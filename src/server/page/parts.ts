@@ -1,9 +1,9 @@
 // The pieces that both pages are made of. `html` escapes every value that is put into it.
 import { html, raw } from 'hono/html';
-import type { Language } from '../../domain/advice.js';
-import { PUSHED_TYPE } from '../../domain/source.js';
-import type { SourceStatus } from '../../domain/source-status.js';
-import { DAY, HOUR, MINUTE, SECOND } from '../../domain/time.js';
+import type { SourceStatus } from '../../health/source-status.js';
+import { PUSHED_TYPE } from '../../sources/state.js';
+import type { Language } from '../../util/language.js';
+import { DAY, HOUR, MINUTE, SECOND } from '../../util/time.js';
 import { STYLE } from './style.js';
 import type { Words } from './words.js';
 

@@ -1,6 +1,6 @@
 import { type Context, Hono } from 'hono';
 import type { Store } from '../../api.js';
-import { language } from '../../skrya/typed.js';
+import { language } from '../../util/typed.js';
 import { anchorOf, overviewPage, sourcePage } from './pages.js';
 import { sourcePath, type Viewer } from './parts.js';
 import { WORDS } from './words.js';

@@ -1,4 +1,4 @@
-import type { Language } from '../../domain/advice.js';
+import type { Language } from '../../util/language.js';
 
 const ENGLISH = {
   title: 'Source status',

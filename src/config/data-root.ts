@@ -1,0 +1,50 @@
+import { homedir } from 'node:os';
+import { join, resolve } from 'node:path';
+import * as z from 'zod';
+import { parseJson, readConfigText, readingConfig, Unreadable } from '../util/files/json-file.js';
+import { canonical, text } from '../util/typed.js';
+
+const configSchema = z.preprocess(canonical, z.object({ data_root: text.optional() }));
+
+const expandHome = (path: string): string => path.replace(/^~(?=$|[\\/])/, () => homedir());
+
+function rootNamedIn(folder: string): string | undefined {
+  const file = join(folder, '.skrya', 'config.json');
+  return readingConfig(file, () => {
+    const content = readConfigText(file);
+    const config = configSchema.safeParse(content === null ? {} : parseJson(content));
+    if (!config.success) throw new Unreadable('must be an object whose "data_root" is a path');
+    return config.data.data_root && resolve(folder, expandHome(config.data.data_root));
+  });
+}
+
+/** The same places that Skrya looks in, in the same order. */
+export function findDataRoot(given: string | undefined): string {
+  const named = given?.trim() || process.env.SKRYA_DATA_ROOT?.trim();
+  if (named) return resolve(expandHome(named));
+  return rootNamedIn(process.cwd()) ?? rootNamedIn(homedir()) ?? join(homedir(), '.skrya');
+}
+
+export const databaseFile = (root: string): string => join(root, 'store.sqlite');
+
+export interface TopicPaths {
+  folder: string;
+  meta: string;
+  sources: string;
+  health: string;
+  latest: string;
+  archives: string;
+}
+
+export function topicPaths(root: string, topicId: string): TopicPaths {
+  const folder = join(root, 'topics', topicId);
+  const ingest = join(root, 'runs', topicId, 'ingest');
+  return {
+    folder,
+    meta: join(folder, 'topic.json'),
+    sources: join(folder, 'sources.json'),
+    health: join(folder, 'source-health.json'),
+    latest: join(ingest, 'latest-ingest.json'),
+    archives: join(ingest, 'normalized'),
+  };
+}

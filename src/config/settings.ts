@@ -1,0 +1,91 @@
+import { join } from 'node:path';
+import * as z from 'zod';
+import { PRODUCT, VERSION } from '../package.js';
+import { type ConfigProblem, StoreError } from '../util/errors.js';
+import { parseJson, readConfigText, readingConfig } from '../util/files/json-file.js';
+import { canonical, decimal, isRecord, listOf, oneOf, text, wholeNumber } from '../util/typed.js';
+import { isNetwork } from '../util/web/addresses.js';
+
+export const INGEST_FORMATS = ['events', 'v1', 'items'] as const;
+export type IngestFormat = (typeof INGEST_FORMATS)[number];
+
+/** The keys of store.json. docs/configuration.md explains each. */
+export interface Settings {
+  degraded_after: number;
+  error_after: number;
+  pause_hours: number;
+  stale_hours: number;
+  keep_generations: number;
+  keep_days: number;
+  keep_archives: number;
+  keep_attempts: number;
+  repeat_window: number;
+  repeat_factor: number;
+  concurrency: number;
+  per_host: number;
+  allowed_networks: string[];
+  ingest_format: IngestFormat;
+  user_agent: string;
+}
+
+const MANY = 1_000_000;
+
+/** store.json, and the `settings` option. */
+export const settingsSchema = z.object({
+  degraded_after: wholeNumber(1, MANY).default(3),
+  error_after: wholeNumber(1, MANY).default(10),
+  pause_hours: decimal(0, MANY).default(24),
+  stale_hours: decimal(0, MANY).default(72),
+  keep_generations: wholeNumber(0, MANY).default(10),
+  keep_days: decimal(0, MANY).default(30),
+  keep_archives: wholeNumber(0, MANY).default(10),
+  keep_attempts: wholeNumber(1, MANY).default(200),
+  repeat_window: wholeNumber(0, 1000).default(3),
+  repeat_factor: decimal(0, 1).default(0.1),
+  concurrency: wholeNumber(1, 1024).default(64),
+  per_host: wholeNumber(1, 1024).default(4),
+  allowed_networks: listOf(text.refine(isNetwork, 'must be an address or a range, such as 10.0.0.0/8')).default(
+    [],
+  ),
+  ingest_format: oneOf(INGEST_FORMATS).default('events'),
+  user_agent: text.refine((it) => /^[ -~]+$/.test(it), 'must be ASCII text').default(`${PRODUCT}/${VERSION}`),
+});
+
+/**
+ * store.json with `overrides` on top. An unknown key is a problem to report. A wrong value is an error, because
+ * going on with the default could delete what the user meant to keep.
+ */
+export function loadSettings(root: string, overrides: unknown): { settings: Settings; problems: ConfigProblem[] } {
+  const file = join(root, 'store.json');
+  const fromFile = canonical(readingConfig(file, () => parseJson(readConfigText(file)?.trimEnd() || '{}')));
+  const fromOptions = canonical(overrides ?? {});
+  if (!isRecord(fromFile)) throw new StoreError('config', `${file}: must be an object, such as {"keep_days": 30}`);
+  if (!isRecord(fromOptions)) throw new StoreError('invalid_input', 'The settings option must be an object.');
+  const given = {
+    ...fromFile,
+    ...Object.fromEntries(Object.entries(fromOptions).filter(([, it]) => it !== undefined)),
+  };
+  const placeOf = (key: string): string => (fromOptions[key] === undefined ? file : 'the settings option');
+
+  const { data: settings, error } = settingsSchema.safeParse(given);
+  if (!settings) {
+    const key = String(error.issues[0]?.path[0]);
+    throw new StoreError('config', `${placeOf(key)}: ${key}: ${error.issues[0]?.message}`);
+  }
+  if (settings.error_after < settings.degraded_after) {
+    throw new StoreError('config', `${placeOf('error_after')}: error_after: must not be less than degraded_after`);
+  }
+  const unknown = Object.keys(given).filter((key) => !Object.hasOwn(settings, key) && key !== '$schema');
+  return {
+    settings,
+    problems: unknown.map((key) => ({
+      file: placeOf(key),
+      source: null,
+      field: key,
+      message: 'is not a setting',
+    })),
+  };
+}
+
+/** The `settings` option: any of the keys, with lists that may be readonly. */
+export type SettingsOptions = { [Key in keyof Settings]?: Readonly<Settings[Key]> };

@@ -1,0 +1,166 @@
+// Turns a checked entry of sources.json into what a fetch needs: addresses, headers and the secrets in them.
+import { resolve } from 'node:path';
+import { isInside } from '../util/files/paths.js';
+import { fingerprint } from '../util/hashes.js';
+import { oneLine } from '../util/text.js';
+import { isWebUrl, withoutFeedScheme } from '../util/web/links.js';
+import { isSecretName, redactUrl, secretsInUrl, spellings } from '../util/web/secrets.js';
+import type { SourceEntry } from './source-schema.js';
+import type { SourceConfig } from './types.js';
+
+const PLACEHOLDER = /\$\{(SKRYA_SECRET_\w+)\}/g;
+/** Browser headers get pasted in whole. These belong to the connection or the cache, and are ours to set. */
+const OWN_HEADERS =
+  /^(?:connection|keep-alive|upgrade|te|expect|transfer-encoding|content-length|proxy-\w+|if-[\w-]+|range)$/;
+/** Shorter values would turn up by chance: in a message, and far more so in an article. */
+const MIN_SECRET = 4;
+const MIN_CREDENTIAL = 8;
+
+export class FieldError extends Error {
+  constructor(
+    readonly field: string,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+export interface SourcePlace {
+  root: string;
+  folder: string;
+  position: number;
+}
+
+export const namesSecret = (value: string): boolean => value.includes('${');
+
+/** Expands placeholders, and remembers every credential that it comes across. */
+class Secrets {
+  readonly credentials: string[] = [];
+
+  expand(field: string, template: string, isUrl: boolean): string {
+    const value = template.replace(PLACEHOLDER, (placeholder, name: string, at: number) => {
+      const secret = process.env[name]?.trim();
+      if (!secret) throw new FieldError(field, `the environment variable ${name} is not set`);
+      this.credentials.push(secret);
+      // As a password or a query value, a secret with "@", "#" or "&" in it would change the URL's meaning.
+      const inLogin = /^[^/?#]*@/.test(template.slice(at + placeholder.length));
+      return isUrl && (inLogin || template.slice(0, at).includes('?')) ? encodeURIComponent(secret) : secret;
+    });
+    if (isUrl) this.credentials.push(...secretsInUrl(value));
+    return value;
+  }
+}
+
+function webUrl(field: string, address: string): string {
+  const url = withoutFeedScheme(address);
+  if (!isWebUrl(url)) throw new FieldError(field, 'must be a valid http:// or https:// address');
+  return new URL(url).href;
+}
+
+type Location = Pick<SourceConfig, 'urls' | 'file' | 'displayUrl'>;
+
+function feedLocation(entry: SourceEntry, place: SourcePlace, secrets: Secrets): Location {
+  if (entry.url === undefined) throw new FieldError('url', 'is missing');
+  const address = secrets.expand('url', entry.url, true);
+  const displayUrl = redactUrl(entry.url);
+  if (/^[a-z][a-z\d+.-]+[:：]|^\/\/|^www\./i.test(address))
+    return { urls: [webUrl('url', address)], file: null, displayUrl };
+  const file = resolve(place.folder, address.replaceAll('\\', '/'));
+  if (entry.public_only) throw new FieldError('url', 'must be a web address, since the source is public_only');
+  if (!isInside(place.root, file)) throw new FieldError('url', 'as a path, it must stay inside the data root');
+  return { urls: [], file, displayUrl };
+}
+
+function rsshubLocation({ route, instance_urls = [] }: SourceEntry, secrets: Secrets): Location {
+  if (route === undefined) throw new FieldError('route', 'is missing');
+  if (route.includes('://') && !route.startsWith('/'))
+    throw new FieldError('route', 'must be a path, such as /zhihu/hot');
+  if (instance_urls.length === 0) throw new FieldError('instance_urls', 'must list at least one RSSHub instance');
+  const templates = instance_urls.map((instance) => {
+    // An instance's own query is its access key, which goes after the route.
+    const [base = '', query] = instance.split('?');
+    const address = `${base.replace(/\/$/, '')}/${route.replace(/^\//, '')}`;
+    return query ? `${address}${route.includes('?') ? '&' : '?'}${query}` : address;
+  });
+  const urls = templates.map((template) =>
+    webUrl('instance_urls', secrets.expand('instance_urls', template, true)),
+  );
+  return { urls, file: null, displayUrl: redactUrl(templates[0] ?? '') };
+}
+
+function headersOf(entry: SourceEntry, secrets: Secrets): Record<string, string> {
+  const headers = Object.entries(entry.headers).map(([typed, template]) => {
+    const name = typed.trim().toLowerCase();
+    if (!/^[\w!#$%&'*+.^`|~-]+$/.test(name))
+      throw new FieldError('headers', 'has a name that is not a valid header name');
+    const value = secrets.expand(`headers.${typed}`, template, false);
+    if (!/^[ -~\t\xa0-\xff]*$/.test(value))
+      throw new FieldError(`headers.${typed}`, 'must be one line of ASCII text');
+    if (isSecretName(name)) secrets.credentials.push(value, value.replace(/^\w+ /, ''));
+    return [name, value] as const;
+  });
+  return Object.fromEntries(headers.filter(([name]) => !OWN_HEADERS.test(name)));
+}
+
+function proxyOf({ proxy }: SourceEntry, secrets: Secrets): SourceConfig['proxy'] {
+  if (!proxy) return proxy === false ? false : null;
+  const typed = secrets.expand('proxy', proxy, true);
+  const address = /^[\w.-]+:\d+$/.test(typed) ? `http://${typed}` : typed.replace(/^socks5h:/i, 'socks5:');
+  if (/^(?:https?|socks5):\/\//i.test(address) && URL.canParse(address)) return address;
+  throw new FieldError('proxy', 'must be an http, https or socks5 URL, or false');
+}
+
+function locationOf(entry: SourceEntry, place: SourcePlace, secrets: Secrets): Location {
+  if (entry.type === 'rss') return feedLocation(entry, place, secrets);
+  if (entry.type === 'rsshub') return rsshubLocation(entry, secrets);
+  return { urls: [], file: null, displayUrl: entry.url === undefined ? null : redactUrl(entry.url) };
+}
+
+/** Passwords go into it, so it keeps just enough bits to notice a change. A data root can move without one. */
+function reachHash(
+  entry: SourceEntry,
+  location: Location,
+  headers: Record<string, string>,
+  proxy: SourceConfig['proxy'],
+): string {
+  const address = location.urls.length > 0 ? location.urls : location.displayUrl;
+  return fingerprint(
+    JSON.stringify([entry.type, address, Object.entries(headers).sort(), proxy, entry.public_only]),
+  ).slice(0, 8);
+}
+
+/** Throws a `FieldError` for an entry that cannot be used. */
+export function toSourceConfig(entry: SourceEntry, place: SourcePlace): SourceConfig {
+  const secrets = new Secrets();
+  const location = locationOf(entry, place, secrets);
+  const headers = headersOf(entry, secrets);
+  const proxy = proxyOf(entry, secrets);
+  const url = entry.url && secrets.expand('url', entry.url, true);
+  const atLeast = (length: number, values: string[]): string[] =>
+    spellings(values.filter((it) => it.length >= length));
+  return {
+    id: entry.id,
+    name: oneLine(entry.name ?? entry.id),
+    type: entry.type,
+    enabled: entry.enabled,
+    position: place.position,
+    weight: entry.weight,
+    ...location,
+    headers,
+    proxy,
+    publicOnly: entry.public_only,
+    reachHash: reachHash(entry, location, headers, proxy),
+    ttlSeconds: entry.ttl_seconds ?? null,
+    timeoutMs: entry.timeout_ms,
+    maxBytes: entry.max_bytes,
+    reading: {
+      encoding: entry.encoding ?? null,
+      timezone: entry.timezone ?? null,
+      maxItems: entry.max_items ?? null,
+      allowEmpty: entry.allow_empty,
+      credentials: atLeast(MIN_CREDENTIAL, secrets.credentials),
+    },
+    secrets: atLeast(MIN_SECRET, [...secrets.credentials, ...Object.values(headers)]),
+    entry: { ...entry, url, headers },
+  };
+}

@@ -1,0 +1,61 @@
+import * as z from 'zod';
+import { isZone } from '../util/dates/zones.js';
+import { MIB } from '../util/limits.js';
+import { decimal, flag, listOf, text, toFlag, wholeNumber } from '../util/typed.js';
+
+/** Names that Windows and Python use, for encodings that the web knows under another. */
+const ENCODING_ALIASES = new Map(
+  Object.entries({
+    cp936: 'gbk',
+    cp950: 'big5',
+    cp932: 'shift_jis',
+    cp949: 'euc-kr',
+    'latin-1': 'latin1',
+    'gb-2312': 'gb2312',
+  }),
+);
+
+function isEncoding(label: string): boolean {
+  try {
+    return new TextDecoder(label).encoding !== '';
+  } catch {
+    return false;
+  }
+}
+
+export const sourceId = text.refine(
+  (id) => id.length <= 200 && !/\p{Cc}/u.test(id),
+  'must be one line of at most 200 characters',
+);
+
+/** One entry of sources.json. Unknown keys pass through. */
+export const sourceSchema = z.looseObject(
+  {
+    id: sourceId,
+    name: text.optional(),
+    type: text
+      .transform((type) => type.toLowerCase().replace(/^runtime[_ ]retrieval$/, 'runtime-retrieval'))
+      .default('rss'),
+    enabled: flag.default(true),
+    url: text.optional(),
+    route: text.optional(),
+    instance_urls: listOf(text).optional(),
+    ttl_seconds: wholeNumber(0, 366 * 86_400).optional(),
+    timeout_ms: wholeNumber(1, 3_600_000).default(20_000),
+    max_bytes: wholeNumber(1, 256 * MIB).default(32 * MIB),
+    max_items: wholeNumber(1, 1_000_000).optional(),
+    allow_empty: flag.default(false),
+    weight: decimal(0, 1_000_000).default(1),
+    headers: z.record(z.string(), text, 'must be an object of names and values').default({}),
+    proxy: z.preprocess(toFlag, z.union([z.literal(false), text], 'must be a URL, or false')).optional(),
+    encoding: text
+      .transform((label) => ENCODING_ALIASES.get(label.toLowerCase()) ?? label.toLowerCase())
+      .refine(isEncoding, 'is not a known encoding; try gbk, big5, shift_jis or windows-1252')
+      .optional(),
+    timezone: text.refine(isZone, 'must be a zone such as Asia/Shanghai, or an offset such as +08:00').optional(),
+    public_only: flag.default(false),
+  },
+  'must be an object with an "id"',
+);
+
+export type SourceEntry = z.output<typeof sourceSchema>;

@@ -1,0 +1,92 @@
+import { readdirSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { codeOf, StoreError } from '../util/errors.js';
+import { readConfigText, Unreadable } from '../util/files/json-file.js';
+import { compareText, normalize, shorten } from '../util/text.js';
+import { topicPaths } from './data-root.js';
+import { type Content, parseTopic, type Topic } from './topic.js';
+
+function contentOf(path: string): Content {
+  try {
+    return readConfigText(path);
+  } catch (error) {
+    if (error instanceof Unreadable) return error;
+    throw error;
+  }
+}
+
+const secretsInEnvironment = (): string =>
+  Object.keys(process.env)
+    .flatMap((name) => (name.startsWith('SKRYA_SECRET_') ? `${name}=${process.env[name]}` : []))
+    .join('\0');
+
+/** The topics of a data root. The files are read on every call, and checked again only when they have changed. */
+export class TopicFiles {
+  private readonly cache = new Map<string, { inputs: string[]; topic: Topic }>();
+
+  constructor(private readonly root: string) {}
+
+  ids(): string[] {
+    const folder = join(this.root, 'topics');
+    const isFolder = (name: string): boolean =>
+      statSync(join(folder, name), { throwIfNoEntry: false })?.isDirectory() === true;
+    try {
+      return readdirSync(folder)
+        .filter((name) => !name.startsWith('.') && isFolder(name))
+        .sort(compareText);
+    } catch (error) {
+      if (codeOf(error) === 'ENOENT') return [];
+      throw error;
+    }
+  }
+
+  /** The same object for as long as the files and the secrets stay the same. */
+  load(id: string): Topic {
+    const steps = this.read(id);
+    for (;;) {
+      const { done, value } = steps.next();
+      if (done) return value;
+    }
+  }
+
+  /** Loads every topic without holding the event loop, which makes `load` quick afterwards. */
+  async preload(): Promise<void> {
+    for (const id of this.ids()) for (const _ of this.read(id)) await nextTurn();
+  }
+
+  private *read(id: string): Generator<void, Topic> {
+    const paths = topicPaths(this.root, id);
+    const [meta, sources] = [contentOf(paths.meta), contentOf(paths.sources)];
+    const inputs = [String(meta), String(sources), secretsInEnvironment()];
+    const cached = this.cache.get(id);
+    if (cached?.inputs.every((input, i) => input === inputs[i])) return cached.topic;
+    const topic = yield* parseTopic(this.root, id, meta, sources);
+    this.cache.set(id, { inputs, topic });
+    return topic;
+  }
+
+  /** By folder or by name. Only listed folders can match, so a path never gets this far. */
+  find(reference: string): Topic | undefined {
+    const ids = this.ids();
+    if (ids.includes(reference)) return this.load(reference);
+    const wanted = normalize(reference);
+    const matches = ids
+      .map((id) => this.load(id))
+      .filter(({ id, name }) => [id, name].map(normalize).includes(wanted));
+    if (matches.length <= 1) return matches[0];
+    const folders = matches.map(({ id }) => id).join(', ');
+    throw new StoreError(
+      'invalid_input',
+      `Several topics are called "${reference}". Use the folder's name: ${folders}.`,
+    );
+  }
+
+  require(reference: string): Topic {
+    const topic = this.find(reference);
+    if (topic) return topic;
+    const known = shorten(this.ids().join(', '), 200);
+    const fix = known ? `The topics are: ${known}.` : 'There are none yet; "source add <topic> <url>" makes one.';
+    throw new StoreError('not_found', `No topic "${shorten(reference, 80)}" in ${this.root}. ${fix}`);
+  }
+}

@@ -1,0 +1,114 @@
+import { isFirstSight } from '../util/collections.js';
+import type { ConfigProblem } from '../util/errors.js';
+import { parseJson, Unreadable } from '../util/files/json-file.js';
+import type { Language } from '../util/language.js';
+import { oneLine } from '../util/text.js';
+import { canonical, isRecord, language, text, toFlag } from '../util/typed.js';
+import { type TopicPaths, topicPaths } from './data-root.js';
+import { FieldError, toSourceConfig } from './source-config.js';
+import { sourceId, sourceSchema } from './source-schema.js';
+import type { Declaration } from './types.js';
+
+/** A topic's folder, as read. */
+export interface Topic extends Declaration {
+  name: string;
+  language: Language;
+  paths: TopicPaths;
+  hasSourcesFile: boolean;
+  problems: ConfigProblem[];
+  /** Set when a whole file cannot be read. Nothing may then be changed for the topic. */
+  unreadable: ConfigProblem | null;
+}
+
+/** zod can compile a schema, which pays only over more entries than this. */
+const COMPILE_FROM = 100;
+
+/** The entries of a sources.json, each still unchecked. */
+export function entriesIn(content: string): unknown[] {
+  const file = canonical(parseJson(content));
+  if (!isRecord(file) || !Array.isArray(file.sources))
+    throw new Unreadable('must have the form {"sources": [...]}');
+  return file.sources;
+}
+
+export function entryId(entry: unknown): string | undefined {
+  const fields = canonical(entry);
+  return isRecord(fields) ? sourceId.safeParse(fields.id).data : undefined;
+}
+
+function addSource(topic: Topic, root: string, raw: unknown, position: number, seen: Set<string>): void {
+  const fields = canonical(raw);
+  const entry = sourceSchema.safeParse(fields, { jitless: position < COMPILE_FROM });
+  const id = entry.data?.id ?? entryId(raw);
+  const disabled = isRecord(fields) && toFlag(fields.enabled) === false;
+  const report = (field: string | null, message: string): void => {
+    topic.problems.push({ file: topic.paths.sources, source: id ?? `#${position + 1}`, field, message });
+  };
+  if (id !== undefined && !isFirstSight(seen, id)) {
+    report('id', 'is repeated; the first entry is used');
+    return;
+  }
+  try {
+    if (entry.data)
+      return void topic.sources.push(toSourceConfig(entry.data, { root, folder: topic.paths.folder, position }));
+    for (const issue of entry.error.issues) report(issue.path.join('.') || null, issue.message);
+  } catch (error) {
+    if (!(error instanceof FieldError)) throw error;
+    // Switching a source off is how people park one whose secret or address they no longer have.
+    if (!disabled) report(error.field, error.message);
+  }
+  if (id === undefined) topic.incomplete = true;
+  else topic.badEntries.set(id, { disabled });
+}
+
+function applyMeta(topic: Topic, content: string): void {
+  const meta = canonical(parseJson(content));
+  if (!isRecord(meta)) throw new Unreadable('must be an object, such as {"name": "AI", "language": "en"}');
+  topic.name = oneLine(text.safeParse(meta.name).data ?? topic.id);
+  const chosen = language.default('zh-CN').safeParse(meta.language);
+  if (chosen.data) topic.language = chosen.data;
+  else
+    topic.problems.push({
+      file: topic.paths.meta,
+      source: null,
+      field: 'language',
+      message: chosen.error.issues[0]?.message ?? '',
+    });
+}
+
+/** A file's text, `null` if there is no such file, or why it cannot be read. */
+export type Content = string | null | Unreadable;
+
+/** Marks the topic unreadable if `use` finds the file to be. */
+function reading<T>(topic: Topic, file: string, content: Content, use: (content: string) => T): T | undefined {
+  try {
+    if (content instanceof Unreadable) throw content;
+    return content === null ? undefined : use(content);
+  } catch (error) {
+    if (!(error instanceof Unreadable)) throw error;
+    topic.unreadable ??= { file, source: null, field: null, message: error.message };
+    return undefined;
+  }
+}
+
+/** Pauses now and then, so that a caller can let the event loop turn during a long file. */
+export function* parseTopic(root: string, id: string, meta: Content, sources: Content): Generator<void, Topic> {
+  const paths = topicPaths(root, id);
+  const declaration = { id, sources: [], badEntries: new Map(), incomplete: false };
+  const topic: Topic = {
+    ...declaration,
+    name: id,
+    language: 'zh-CN',
+    paths,
+    hasSourcesFile: sources !== null,
+    problems: [],
+    unreadable: null,
+  };
+  reading(topic, paths.meta, meta, (content) => applyMeta(topic, content));
+  const seen = new Set<string>();
+  for (const [position, raw] of (reading(topic, paths.sources, sources, entriesIn) ?? []).entries()) {
+    addSource(topic, root, raw, position, seen);
+    if (position % 100 === 99) yield;
+  }
+  return topic;
+}

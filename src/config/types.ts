@@ -1,0 +1,47 @@
+/** One valid entry of sources.json. It holds expanded secrets, so it never leaves memory. */
+export interface SourceConfig {
+  id: string;
+  name: string;
+  type: string;
+  enabled: boolean;
+  position: number;
+  weight: number;
+  /** The addresses to try, in order. Empty for a file, an adapter or a pushed source. */
+  urls: string[];
+  file: string | null;
+  headers: Record<string, string>;
+  proxy: string | false | null;
+  publicOnly: boolean;
+  /** Changes when the way the source is reached does. */
+  reachHash: string;
+  ttlSeconds: number | null;
+  timeoutMs: number;
+  maxBytes: number;
+  reading: Reading;
+  /** Values to mask in any message. */
+  secrets: string[];
+  /** The address, safe to store and show. */
+  displayUrl: string | null;
+  /** The entry as an adapter gets it. */
+  entry: Record<string, unknown>;
+}
+
+/** What decides which items a body yields. */
+export interface Reading {
+  encoding: string | null;
+  timezone: string | null;
+  maxItems: number | null;
+  allowEmpty: boolean;
+  /** The secrets that are distinctive enough to mask in article text, should the feed echo one. */
+  credentials: string[];
+}
+
+/** What a topic's sources.json says. */
+export interface Declaration {
+  id: string;
+  sources: SourceConfig[];
+  /** The entries that are there but wrong, by id. Their sources stay as they were, though they can be switched off. */
+  badEntries: Map<string, { disabled: boolean }>;
+  /** Some entry could not even be named, so any stored source might be that one. */
+  incomplete: boolean;
+}

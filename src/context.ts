@@ -1,0 +1,43 @@
+import type { Settings } from './config/settings.js';
+import { loadSettings } from './config/settings.js';
+import { TopicFiles } from './config/topic-files.js';
+import { ParserThread } from './feed/parser-thread.js';
+import { Slots } from './fetch/slots.js';
+import type { StoreOptions } from './options.js';
+import type { SourceState, Status } from './sources/types.js';
+import type { Storage } from './storage/storage.js';
+import type { LinkedAbort } from './util/abort.js';
+import { linkedAbort } from './util/abort.js';
+import type { ConfigProblem } from './util/errors.js';
+import { callListener } from './util/listeners.js';
+
+/** What all features of one open store share. */
+export class Context {
+  readonly topics: TopicFiles;
+  readonly parser = new ParserThread();
+  readonly slots = new Slots();
+  /** Fires when the store closes, or the embedding program's signal does. */
+  readonly stop: LinkedAbort;
+
+  constructor(
+    readonly root: string,
+    readonly storage: Storage,
+    readonly options: StoreOptions,
+  ) {
+    this.topics = new TopicFiles(root);
+    this.stop = linkedAbort(options.signal);
+  }
+
+  readonly now = (): number => Number(this.options.clock?.() ?? Date.now());
+
+  /** Read afresh each time, so that a long-running program sees edits to store.json. */
+  configuration(): { settings: Settings; problems: ConfigProblem[] } {
+    return loadSettings(this.root, this.options.settings);
+  }
+
+  announce(from: Status, after: SourceState): void {
+    if (from === after.status) return;
+    const { topic_id, id: source_id, name, status: to, last_error: error } = after;
+    callListener(this.options.onStatusChange, { topic_id, source_id, name, from, to, error });
+  }
+}

@@ -1,0 +1,39 @@
+import type { SourceKey } from '../sources/types.js';
+
+/** What is compared, in a candidate and in a digest's memory alike. */
+export interface Article {
+  source_id: SourceKey;
+  item_id: string;
+  event_id: string;
+  content_hash: string;
+  title: string;
+  url: string;
+  link_shared: boolean;
+  source_name: string | null;
+  published_at: string | null;
+  first_seen_at: string;
+  /** A search result. Its link names one article, however often and under whatever title it is found. */
+  pushed?: boolean;
+}
+
+export interface Digest {
+  /** Counts up over all topics, in the order of first recording. */
+  digest_seq: number;
+  topic_id: string;
+  channel: string;
+  digest_id: string;
+  recorded_at: string;
+}
+
+/** An item as a digest showed it. Those that only told the same story as a delivered one are kept too. */
+export interface DigestItem extends Article {
+  /** The story's place in the digest, from 1. */
+  story: number;
+  delivered: boolean;
+}
+
+export interface ShownItem extends DigestItem {
+  digest_seq: number;
+  /** The item as it is now, or `null` if it is gone. */
+  now: Pick<Article, 'event_id' | 'title' | 'url'> | null;
+}

@@ -1,0 +1,114 @@
+// Skrya writes its own search results to latest-ingest.json. They are taken in before the file is replaced.
+import { renameSync, type Stats, statSync } from 'node:fs';
+import type { IngestFormat, Settings } from '../config/settings.js';
+import type { Topic } from '../config/topic.js';
+import type { Context } from '../context.js';
+import type { Entry } from '../feed/types.js';
+import type { Attempt } from '../items/attempt.js';
+import { commitAttempts, commitHistory } from '../items/commit.js';
+import type { SourceState } from '../sources/types.js';
+import type { WriteTx } from '../storage/storage.js';
+import { StoreError } from '../util/errors.js';
+import { readInputFile } from '../util/files/input-file.js';
+import { sha256 } from '../util/hashes.js';
+import { MAX_INGEST_BYTES } from '../util/limits.js';
+import { plural } from '../util/text.js';
+import { isAhead, iso } from '../util/time.js';
+import { asidePath, authorOf } from './archives.js';
+import { type IngestFile, readIngest } from './ingest-file.js';
+import { defaultPushedId, entriesOf, pushedSource } from './pushed-source.js';
+
+/** A file's own timestamp, or else when it was written. Never in the future. */
+export const timeOfFile = (file: IngestFile, stats: Stats, now: number): number =>
+  Math.min(file.takenAt === null ? stats.mtimeMs : Date.parse(file.takenAt), now);
+
+const isSameFile = (a: Stats, b: Stats | undefined): boolean =>
+  a.ino === b?.ino && a.mtimeMs === b.mtimeMs && a.size === b.size;
+
+async function storeResults(
+  tx: WriteTx,
+  before: SourceState,
+  entries: Entry[],
+  at: number,
+  settings: Settings,
+): Promise<void> {
+  if (isAhead(before.last_success_at, at) && before.attempts > 0) {
+    // Newer results have been pushed since. These join the past, and do not take their place.
+    const { source_id, generation } = before;
+    await commitHistory(tx, entries, {
+      source_id,
+      generation: generation - 1,
+      last_seen_at: iso(at),
+      imported_at: null,
+    });
+  } else {
+    const attempt: Attempt = {
+      startedAt: at,
+      durationMs: 0,
+      result: { outcome: 'fetched', entries, learned: {} },
+    };
+    await commitAttempts(tx, [{ before, attempt }], settings);
+  }
+}
+
+/** Resolves to the warnings about the file, and the reason to keep it if there is one. */
+async function takeIn(
+  context: Context,
+  topic: Topic,
+  format: IngestFormat,
+  stats: Stats,
+): Promise<{ warnings: string[]; keep: string | null }> {
+  const path = topic.paths.latest;
+  const bytes = readInputFile(path, MAX_INGEST_BYTES);
+  const file = readIngest(path, bytes);
+  if (file.writtenByStore) return { warnings: [], keep: null };
+
+  const id = defaultPushedId(topic);
+  const { entries, skipped } = entriesOf(file, topic, id);
+  const hash = sha256(bytes);
+  const { settings } = context.configuration();
+  const store = async (tx: WriteTx): Promise<void> => {
+    if ((await tx.exportState(topic.id)).adopted_hash === hash) return;
+    const source = await pushedSource(tx, topic.id, id);
+    await storeResults(tx, source, entries, timeOfFile(file, stats, context.now()), settings);
+    await tx.updateExportState(topic.id, { adopted_hash: hash });
+  };
+  if (entries.length > 0) await context.storage.write({ topic: topic.id }, store, { durable: true });
+  const otherLayout =
+    `${path} had the "${file.layout}" layout and now has "${format}". ` +
+    `To keep the Skrya that wrote it working, set "ingest_format": "${file.layout}" in store.json.`;
+  return {
+    warnings: file.layout === format ? [] : [otherLayout],
+    keep:
+      skipped.length > 0
+        ? `${path} has ${plural(skipped.length, 'unusable item')}; the others were stored.`
+        : null,
+  };
+}
+
+export interface Adoption {
+  warnings: string[];
+  /** Whether the file is still the one that was taken in. Skrya may write again at any moment. */
+  isUnchanged(): boolean;
+}
+
+/** Ingests a latest-ingest.json that the store did not write. One that cannot be taken in whole is moved aside. */
+export async function adoptLatest(context: Context, topic: Topic, format: IngestFormat): Promise<Adoption | null> {
+  const path = topic.paths.latest;
+  const stats = statSync(path, { throwIfNoEntry: false });
+  if (!stats) return null;
+  const isUnchanged = (): boolean => isSameFile(stats, statSync(path, { throwIfNoEntry: false }));
+  const { warnings, keep } = await takeIn(context, topic, format, stats).catch((error: unknown) => {
+    if (!(error instanceof StoreError) || error.code === 'busy' || error.code === 'storage') throw error;
+    return { warnings: [] as string[], keep: error.message };
+  });
+  if (keep !== null) {
+    await context.storage.write({ topic: topic.id }, async () => {
+      if (!isUnchanged() || authorOf(path).is !== 'other') return;
+      const aside = asidePath(path, context.now());
+      renameSync(path, aside);
+      warnings.push(`${keep} The file was moved to ${aside}.`);
+    });
+  }
+  return { warnings, isUnchanged };
+}

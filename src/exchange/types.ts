@@ -1,0 +1,19 @@
+/** What the store remembers about a topic's exported files. */
+export interface ExportState {
+  topic_id: string;
+  /** Exports are numbered, so that a slow one cannot replace a newer one's files. */
+  started_export: number;
+  published_export: number;
+  /** Of the set of events in the newest archive. */
+  archived_hash: string | null;
+  /** Of the last latest-ingest.json that Skrya wrote and we took in, so that two processes do not both take it. */
+  adopted_hash: string | null;
+}
+
+/** One of Skrya's archives that the store has taken in. */
+export interface ImportedFile {
+  topic_id: string;
+  name: string;
+  sha256: string;
+  taken_at: string;
+}

@@ -1,0 +1,29 @@
+// The parser's thread. A large or hostile feed keeps this thread busy, never the embedding program's.
+import { parentPort } from 'node:worker_threads';
+import { VERSION } from '../package.js';
+import { messageOf } from '../util/errors.js';
+import { SourceError } from '../util/failure.js';
+import { fingerprint } from '../util/hashes.js';
+import { decompress } from '../util/web/decompress.js';
+import type { ParseJob, ParseReply } from './parser-thread.js';
+import { readFeed } from './read.js';
+
+async function parse({ body, contentEncoding, maxBytes, knownHash, origin }: ParseJob): Promise<ParseReply> {
+  try {
+    const bytes = decompress(Buffer.from(body.buffer, body.byteOffset, body.length), contentEncoding, maxBytes);
+    // The same bytes mean the same items only under the same charset, base address and parser.
+    const bodyHash = fingerprint([fingerprint(bytes), origin.charset, origin.baseUrl, VERSION].join());
+    return { bodyHash, bytes: bytes.length, feed: bodyHash === knownHash ? null : await readFeed(bytes, origin) };
+  } catch (error) {
+    const explained =
+      error instanceof SourceError
+        ? error
+        : new SourceError('parse', `Cannot parse the feed: ${messageOf(error)}`);
+    return { failure: explained.failure };
+  }
+}
+
+let previous = Promise.resolve();
+parentPort?.on('message', (job: ParseJob) => {
+  previous = previous.then(async () => parentPort?.postMessage(await parse(job)));
+});

@@ -1,0 +1,129 @@
+import { Worker } from 'node:worker_threads';
+import { packageFile } from '../package.js';
+import { codeOf } from '../util/errors.js';
+import { type Failure, SourceError } from '../util/failure.js';
+import { overLimit } from '../util/limits.js';
+import type { FeedOrigin, ParsedFeed } from './read.js';
+
+export interface ParseJob {
+  body: Uint8Array;
+  contentEncoding: string | undefined;
+  maxBytes: number;
+  /** The hash of the body that was last stored. The same body is not parsed again. */
+  knownHash: string | null;
+  origin: FeedOrigin;
+}
+
+export interface Parsed {
+  bodyHash: string;
+  bytes: number;
+  /** `null` if the body is the known one. */
+  feed: ParsedFeed | null;
+}
+
+export type ParseReply = Parsed | { failure: Failure };
+
+interface Waiting {
+  job: ParseJob;
+  resolve(parsed: Parsed): void;
+  reject(error: unknown): void;
+}
+
+// The parser's own limits stop bad feeds long before these do. They are for whatever those missed.
+const MAX_PARSE_SECONDS = 20;
+const MAX_HEAP_MB = 256;
+const IDLE_MS = 30_000;
+const GATHER_MS = 40;
+
+/** Parses feeds in a worker thread, one at a time and in order. The thread starts when it is first needed. */
+export class ParserThread {
+  private worker: Worker | null = null;
+  private readonly queue: Waiting[] = [];
+  private timer: NodeJS.Timeout | undefined;
+  private readonly gathered: (() => void)[] = [];
+  private gatherTimer: NodeJS.Timeout | undefined;
+
+  parse(job: ParseJob, signal: AbortSignal): Promise<Parsed> {
+    let onAbort: () => void;
+    return new Promise<Parsed>((resolve, reject) => {
+      onAbort = () => reject(signal.reason);
+      signal.throwIfAborted();
+      signal.addEventListener('abort', onAbort);
+      this.start().postMessage(job);
+      if (this.queue.push({ job, resolve, reject }) === 1) this.watch();
+    }).finally(() => signal.removeEventListener('abort', onAbort));
+  }
+
+  /** Lets the thread load its modules while the first requests are still on their way. */
+  warmUp(): void {
+    this.start();
+    if (this.queue.length === 0) this.watch();
+  }
+
+  async close(): Promise<void> {
+    const { worker } = this;
+    this.worker = null;
+    clearTimeout(this.timer);
+    await worker?.terminate();
+  }
+
+  private start(): Worker {
+    if (this.worker) return this.worker;
+    const worker = new Worker(packageFile('dist/feed/parse-worker.js'), {
+      // The host's own flags, such as --input-type or a loader, are not meant for this thread.
+      execArgv: [],
+      resourceLimits: { maxOldGenerationSizeMb: MAX_HEAP_MB, maxYoungGenerationSizeMb: 12 },
+    });
+    worker.on('message', (reply: ParseReply) => worker === this.worker && this.settle(reply));
+    worker.on('error', (error) => {
+      const outOfMemory = codeOf(error) === 'ERR_WORKER_OUT_OF_MEMORY';
+      if (worker === this.worker)
+        this.restart(outOfMemory ? overLimit(MAX_HEAP_MB, 'MB of memory to parse') : error);
+    });
+    this.worker = worker;
+    return worker;
+  }
+
+  private settle(reply: ParseReply): void {
+    const waiting = this.queue.shift();
+    if ('failure' in reply)
+      waiting?.reject(new SourceError(reply.failure.kind, reply.failure.message, reply.failure));
+    else this.gather(() => waiting?.resolve(reply));
+    this.watch();
+  }
+
+  /**
+   * While many feeds are waiting, the parsed ones are handed on together, and so share a transaction.
+   * A hundred small commits cost the search index far more than ten larger ones.
+   */
+  private gather(handOn: () => void): void {
+    const handOnAll = (): void => {
+      clearTimeout(this.gatherTimer);
+      for (const each of this.gathered.splice(0)) each();
+    };
+    if (this.gathered.push(handOn) > this.queue.length) handOnAll();
+    else if (this.gathered.length === 1) this.gatherTimer = setTimeout(handOnAll, GATHER_MS);
+  }
+
+  /** Fails the feed that was being parsed, and gives the others to a new thread. */
+  private restart(error: unknown): void {
+    void this.close();
+    this.queue.shift()?.reject(error);
+    for (const { job } of this.queue) this.start().postMessage(job);
+    this.watch();
+  }
+
+  /** A busy thread is timed. An idle one keeps no process alive, and ends after a while. */
+  private watch(): void {
+    clearTimeout(this.timer);
+    if (this.queue.length > 0) {
+      this.timer = setTimeout(
+        () => this.restart(overLimit(MAX_PARSE_SECONDS, 'seconds to parse')),
+        MAX_PARSE_SECONDS * 1000,
+      );
+    } else {
+      this.worker?.unref();
+      this.timer = setTimeout(() => void this.close(), IDLE_MS).unref();
+    }
+  }
+}

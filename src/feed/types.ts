@@ -1,0 +1,33 @@
+/** An entry as any kind of source gives it: plain text, an absolute link, an ISO date. Missing text is `''`. */
+export interface RawEntry {
+  guid: string;
+  url: string;
+  title: string;
+  summary: string;
+  content: string;
+  published_at: string | null;
+  source_name?: string | null;
+  /** The unknown keys of a pushed item. */
+  extra?: Record<string, unknown> | null;
+}
+
+/** An entry ready to be matched and stored. */
+export interface Entry {
+  guid: string | null;
+  url: string;
+  title: string;
+  description: string;
+  /** The full text, where it is more than the description. */
+  content: string | null;
+  published_at: string | null;
+  source_name: string | null;
+  /** A JSON object with at least one key. */
+  extra: string | null;
+  event_id: string;
+  content_hash: string;
+  /** Over the exact title and texts, so that an edit is noticed without reading the stored ones. */
+  text_hash: string;
+  /** Another entry of the same fetch had this guid, so it identifies nothing. */
+  guid_shared: boolean;
+  link_shared: boolean;
+}

@@ -1,0 +1,98 @@
+import { parseDate } from '../../util/dates/parse-date.js';
+import { isWebUrl, resolveUrl, webLink } from '../../util/web/links.js';
+import { htmlToText } from '../html-text.js';
+import type { RawEntry } from '../types.js';
+import { RAW } from './repair.js';
+
+/** An element as rss-parser hands it over: its text alone, or its text, attributes and children. */
+export type XmlNode = string | XmlElement;
+export interface XmlElement {
+  _?: string;
+  $?: Record<string, string | undefined>;
+  [child: `${typeof RAW}${string}`]: XmlNode[] | undefined;
+}
+
+// Each list is in order of preference. RSS and Atom names have no prefix, so each is also found in the other.
+const TITLES = ['title', 'dc:title', 'media:title', 'itunes:title'];
+const SUMMARIES = ['description', 'summary', 'dc:description', 'itunes:summary', 'media:description'];
+const CONTENTS = ['content:encoded', 'content', 'xhtml:body', 'body'];
+const DATES = ['pubdate', 'published', 'issued', 'dc:issued', 'dc:date', 'date', 'created', 'dc:created'];
+const UPDATES = ['updated', 'modified', 'dc:modified'];
+const OTHERS = ['link', 'guid', 'id', 'enclosure', 'media:content', 'media:group'];
+export const ENTRY_ELEMENTS = [...TITLES, ...SUMMARIES, ...CONTENTS, ...DATES, ...UPDATES, ...OTHERS];
+
+// Made once: an entry is asked for thirty names, and V8 looks up a freshly joined string far more slowly.
+const KEYS = new Map(ENTRY_ELEMENTS.map((name) => [name, `${RAW}${name}` as const]));
+
+export const childrenOf = (node: XmlNode, name: string): XmlNode[] =>
+  typeof node === 'string' ? [] : (node[KEYS.get(name) ?? `${RAW}${name}`] ?? []);
+export const textOf = (node: XmlNode | undefined): string =>
+  (typeof node === 'string' ? node : (node?._ ?? '')).trim();
+export const attribute = (node: XmlNode, name: string): string =>
+  typeof node === 'string' ? '' : (node.$?.[name]?.trim() ?? '');
+
+function firstOf<T>(node: XmlNode, names: string[], read: (child: XmlNode, name: string) => T | null): T | null {
+  for (const name of names) {
+    for (const child of childrenOf(node, name)) {
+      const value = read(child, name);
+      if (value) return value;
+    }
+  }
+  return null;
+}
+
+function baseOf(node: XmlNode, outer: string | undefined): string | undefined {
+  const own = attribute(node, 'xml:base');
+  return (own && resolveUrl(own, outer)) || outer;
+}
+
+/** `htmlByDefault` is for elements that state no type: RSS descriptions are HTML, titles may be either. */
+export function plainText(node: XmlNode, htmlByDefault: boolean): string {
+  const type = attribute(node, 'type').toLowerCase();
+  if (/^(?:image|audio|video)\/|^application\/(?!.*xml)/.test(type)) return '';
+  const text =
+    attribute(node, 'mode') === 'base64' ? Buffer.from(textOf(node), 'base64').toString() : textOf(node);
+  if (['text', 'plain', 'text/plain'].includes(type)) return text;
+  return htmlToText(text, htmlByDefault || type.includes('html')).trim();
+}
+
+/** Atom's own summary and content are text unless they say otherwise, or plainly have markup. RSS has HTML. */
+function bodyText(node: XmlNode, name: string): string {
+  return plainText(node, (name !== 'summary' && name !== 'content') || /<\/|<p>/.test(textOf(node)));
+}
+
+function linkOf(entry: XmlNode, base: string | undefined): string {
+  const link = (node: XmlNode, reference: string): string => webLink(reference, baseOf(node, base));
+  const related = (node: XmlNode, rel: string): string =>
+    (attribute(node, 'rel').toLowerCase() || 'alternate') === rel ? link(node, attribute(node, 'href')) : '';
+  const page = (node: XmlNode): string =>
+    /^$|html/.test(attribute(node, 'type')) ? related(node, 'alternate') : '';
+  const permalink = (node: XmlNode): string =>
+    attribute(node, 'ispermalink').toLowerCase() !== 'false' && isWebUrl(textOf(node))
+      ? webLink(textOf(node))
+      : '';
+  return (
+    firstOf(entry, ['link'], (node) => link(node, textOf(node))) ??
+    firstOf(entry, ['link'], page) ??
+    firstOf(entry, ['link'], (node) => related(node, 'alternate')) ??
+    firstOf(entry, ['guid', 'id'], permalink) ??
+    firstOf(entry, ['link'], (node) => related(node, 'enclosure')) ??
+    firstOf(entry, ['enclosure', 'media:content'], (node) => link(node, attribute(node, 'url'))) ??
+    ''
+  );
+}
+
+export function toRawEntry(entry: XmlElement, feedBase: string | undefined, timezone: string | null): RawEntry {
+  const title = firstOf(entry, TITLES, (node) => plainText(node, false)) ?? '';
+  const hints = { timezone, chinese: /[\u4e00-\u9fff]/.test(title) };
+  const inMediaGroup = (group: XmlNode): string | null =>
+    firstOf(group, ['media:description'], (node) => plainText(node, false));
+  return {
+    guid: firstOf(entry, ['guid', 'id'], textOf) ?? attribute(entry, 'rdf:about'),
+    url: linkOf(entry, baseOf(entry, feedBase)),
+    title,
+    summary: firstOf(entry, SUMMARIES, bodyText) ?? firstOf(entry, ['media:group'], inMediaGroup) ?? '',
+    content: firstOf(entry, CONTENTS, bodyText) ?? '',
+    published_at: firstOf(entry, [...DATES, ...UPDATES], (node) => parseDate(textOf(node), hints)),
+  };
+}

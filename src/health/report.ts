@@ -1,0 +1,113 @@
+import type { Language } from '../util/language.js';
+import { plural, printable } from '../util/text.js';
+import { DAY } from '../util/time.js';
+import { DIAGNOSIS } from './advice.js';
+import type { Condition, SourceStatus } from './source-status.js';
+
+interface Phrases {
+  heading: string;
+  noSources: string;
+  summary: Record<Condition, (count: number, list: string) => string>;
+  failures(count: number): string;
+  recovering: string;
+  replace(name: string): string;
+  failingFor(name: string, days: number): string;
+  failedLast(name: string, cause: string): string;
+}
+
+const sources = (count: number): string => plural(count, 'source');
+
+const PHRASES: Record<Language, Phrases> = {
+  'zh-CN': {
+    heading: '## 源状态',
+    noSources: '没有启用的源',
+    summary: {
+      ok: (count) => `✅ ${count} 个源正常`,
+      degraded: (count, list) => `⚠️ ${count} 个源降级（${list}）`,
+      error: (count, list) => `❌ ${count} 个源已停用（${list}）`,
+      offline: (count, list) => `📴 ${count} 个源因本机离线未能拉取（${list}）`,
+      expired: (count, list) => `⌛ ${count} 个源的内容已过期（${list}）`,
+      pending: (count, list) => `⏳ ${count} 个源尚未拉取（${list}）`,
+    },
+    failures: (count) => `连续失败${count}次`,
+    recovering: '恢复中',
+    replace: (name) => `> 如果需要替换故障源，建议运行: 替换${name}的数据源`,
+    failingFor: (name, days) => `${name} 已经连续 ${days} 天拉取失败`,
+    failedLast: (name, cause) => `${name} 最近一次拉取失败（${cause}）`,
+  },
+  en: {
+    heading: '## Source status',
+    noSources: 'No enabled sources',
+    summary: {
+      ok: (count) => `✅ ${sources(count)} ok`,
+      degraded: (count, list) => `⚠️ ${sources(count)} degraded (${list})`,
+      error: (count, list) => `❌ ${sources(count)} paused (${list})`,
+      offline: (count, list) => `📴 ${sources(count)} not reached because this machine was offline (${list})`,
+      expired: (count, list) => `⌛ ${sources(count)} expired (${list})`,
+      pending: (count, list) => `⏳ ${sources(count)} never fetched (${list})`,
+    },
+    failures: (count) => `${plural(count, 'failure')} in a row`,
+    recovering: 'recovering',
+    replace: (name) => `> To replace a broken source, say: replace the source for ${name}`,
+    failingFor: (name, days) => `${name} has been failing for ${plural(days, 'day')}`,
+    failedLast: (name, cause) => `${name} failed its last fetch (${cause})`,
+  },
+};
+
+const LINE_ORDER: Condition[] = ['ok', 'degraded', 'error', 'offline', 'expired', 'pending'];
+
+/** Names come from users and feeds, and must not become links, images, HTML or headings. */
+function escapeMarkdown(text: string): string {
+  return printable(text)
+    .replace(/[\\`*[\]~]|(?<![\p{L}\d])_|_(?![\p{L}\d])|^[#+-]|(?<=^\d+)[.)]/gu, '\\$&')
+    .replace(/&(?=#?\w+;)/g, '&amp;')
+    .replaceAll('<', '&lt;')
+    .replaceAll('>', '&gt;');
+}
+
+function causeOf({ last_error, last_error_kind }: SourceStatus, language: Language): string {
+  const status = /^HTTP \d{3}/.exec(last_error ?? '')?.[0];
+  return status ?? (last_error_kind ? DIAGNOSIS[last_error_kind].label[language] : '?');
+}
+
+function mention(source: SourceStatus, line: Condition, language: Language): string {
+  const name = escapeMarkdown(source.name);
+  if (line !== 'degraded' && line !== 'error') return name;
+  if (source.consecutive_failures === 0) return `${name}: ${PHRASES[language].recovering}`;
+  const cause = line === 'error' && source.last_error ? `, ${causeOf(source, language)}` : '';
+  return `${name}: ${PHRASES[language].failures(source.consecutive_failures)}${cause}`;
+}
+
+function notesOn(source: SourceStatus, now: number, language: Language): string[] {
+  const phrases = PHRASES[language];
+  const name = escapeMarkdown(source.name);
+  const days = source.failing_since ? Math.floor((now - Date.parse(source.failing_since)) / DAY) : 0;
+  const failedLast = source.status === 'ok' && source.consecutive_failures > 0;
+  return [
+    ...(days > 0 ? [phrases.failingFor(name, days)] : []),
+    ...(failedLast ? [phrases.failedLast(name, causeOf(source, language))] : []),
+    ...source.warnings.map(({ message }) => `${name}: ${escapeMarkdown(message)}`),
+  ];
+}
+
+/** The Markdown section that a digest ends with. */
+export function healthReport(statuses: SourceStatus[], now: number, language: Language): string {
+  const phrases = PHRASES[language];
+  const sorted = statuses.toSorted((a, b) => b.consecutive_failures - a.consecutive_failures);
+  const on = (line: Condition): SourceStatus[] =>
+    sorted.filter((source) => (line === 'offline' ? source.offline_reason !== null : source.condition === line));
+
+  const summary = LINE_ORDER.filter((line) => on(line).length > 0).map((line) => {
+    const mentions = on(line).map((source) => mention(source, line, language));
+    return phrases.summary[line](mentions.length, mentions.join(', '));
+  });
+  const broken = [...on('degraded'), ...on('error')].find((source) => source.consecutive_failures > 0);
+  const notes = sorted.flatMap((source) => notesOn(source, now, language));
+
+  const blocks = [
+    [phrases.heading, ...(summary.length > 0 ? summary : [phrases.noSources])].join('\n'),
+    broken && phrases.replace(escapeMarkdown(broken.name)),
+    notes.map((note) => `- ${note}`).join('\n'),
+  ];
+  return blocks.filter(Boolean).join('\n\n');
+}

@@ -1,0 +1,84 @@
+import { type Freshness, freshnessOf } from '../sources/timing.js';
+import type { SourceState, Status } from '../sources/types.js';
+import type { ErrorKind } from '../util/failure.js';
+import type { Language } from '../util/language.js';
+import { DIAGNOSIS, warningText } from './advice.js';
+import { type WarningKind, warningsOf } from './warnings.js';
+
+/** The status, made finer for `ok`: such a source may still be out of reach, out of date or untried. */
+export type Condition = Status | 'offline' | 'expired' | 'pending';
+
+/** What is known about one source. */
+export interface SourceStatus {
+  topic_id: string;
+  source_id: string;
+  name: string;
+  type: string;
+  /** With secrets masked. */
+  url: string | null;
+  enabled: boolean;
+  status: Status;
+  condition: Condition;
+  /** False when `status --check` would fail on this source. */
+  healthy: boolean;
+  freshness: Freshness | null;
+  generation: number;
+  /** Items in the latest generation. */
+  item_count: number;
+  consecutive_failures: number;
+  last_fetch_at: string | null;
+  last_success_at: string | null;
+  /** `null` means now. */
+  next_fetch_at: string | null;
+  failing_since: string | null;
+  last_error: string | null;
+  last_error_kind: ErrorKind | null;
+  last_error_at: string | null;
+  advice: string | null;
+  /** Why the last attempt was put down to our own network, if it was. */
+  offline_reason: string | null;
+  /** The last 20 attempts, oldest first: `+` worked, `-` failed. */
+  recent: string;
+  warnings: { kind: WarningKind; message: string }[];
+}
+
+/** Worst first. */
+export const CONDITIONS: Condition[] = ['error', 'degraded', 'offline', 'expired', 'pending', 'ok'];
+
+function conditionOf(state: SourceState, freshness: Freshness | null): Condition {
+  if (state.status !== 'ok') return state.status;
+  if (state.offline_reason !== null) return 'offline';
+  if (freshness === 'expired') return 'expired';
+  return state.fetched_at === null ? 'pending' : 'ok';
+}
+
+export function describeSource(state: SourceState, now: number, language: Language): SourceStatus {
+  const freshness = freshnessOf(state, now);
+  const condition = conditionOf(state, freshness);
+  return {
+    topic_id: state.topic_id,
+    source_id: state.id,
+    name: state.name,
+    type: state.type,
+    url: state.url,
+    enabled: state.enabled,
+    status: state.status,
+    condition,
+    healthy: condition === 'ok' || condition === 'pending',
+    freshness,
+    generation: state.generation,
+    item_count: state.item_count,
+    consecutive_failures: state.error_count,
+    last_fetch_at: state.fetched_at,
+    last_success_at: state.last_success_at,
+    next_fetch_at: state.next_fetch_at,
+    failing_since: state.failing_since,
+    last_error: state.last_error,
+    last_error_kind: state.last_error_kind,
+    last_error_at: state.last_error_at,
+    advice: state.last_error_kind && DIAGNOSIS[state.last_error_kind].advice[language],
+    offline_reason: state.offline_reason,
+    recent: state.recent,
+    warnings: warningsOf(state).map((kind) => ({ kind, message: warningText(kind, state, language) })),
+  };
+}

@@ -1,0 +1,129 @@
+// Everything that only looks at a topic's sources.
+
+import type { Topic } from '../config/topic.js';
+import type { Context } from '../context.js';
+import { isActive } from '../sources/state.js';
+import { forEachTopic, readTopic, requireSource, selectTopics, type TopicState } from '../sources/sync.js';
+import type { ConfigProblem } from '../util/errors.js';
+import type { Language } from '../util/language.js';
+import { DIAGNOSIS } from './advice.js';
+import { type HealthFile, healthFile } from './health-file.js';
+import { healthReport } from './report.js';
+import { describeSource, type SourceStatus } from './source-status.js';
+import type { LoggedAttempt } from './types.js';
+
+export interface TopicInfo {
+  topic_id: string;
+  name: string;
+  language: Language;
+  /** Enabled sources in sources.json. */
+  source_count: number;
+}
+
+export interface TopicsResult {
+  topics: TopicInfo[];
+  problems: ConfigProblem[];
+}
+
+export interface LanguageOptions {
+  /** For advice and reports. The topic's own by default. */
+  lang?: Language;
+}
+
+export interface HistoryOptions extends LanguageOptions {
+  /** All the attempts that are kept, by default. */
+  limit?: number;
+}
+
+export interface StatusResult {
+  topics: TopicInfo[];
+  /** The enabled sources. */
+  sources: SourceStatus[];
+  disabled: SourceStatus[];
+  /** Whether every enabled source is healthy. A root with no topics is not: it is probably the wrong one. */
+  healthy: boolean;
+  problems: ConfigProblem[];
+}
+
+export interface ReportResult {
+  topic_id: string;
+  markdown: string;
+  problems: ConfigProblem[];
+}
+
+export interface HistoryResult {
+  source: SourceStatus;
+  /** Newest first. */
+  attempts: (Omit<LoggedAttempt, 'source_id'> & { advice: string | null })[];
+}
+
+const infoOf = ({ id, name, language, sources }: Topic): TopicInfo => ({
+  topic_id: id,
+  name,
+  language,
+  source_count: sources.filter(({ enabled }) => enabled).length,
+});
+
+const statusesOf = ({ sources }: TopicState, now: number, language: Language): SourceStatus[] =>
+  sources.filter(isActive).map((state) => describeSource(state, now, language));
+
+export const reportOn = (state: TopicState, now: number, language = state.topic.language): string =>
+  healthReport(statusesOf(state, now, language), now, language);
+
+export function listTopics(context: Context): TopicsResult {
+  const topics = selectTopics(context);
+  return { topics: topics.map(infoOf), problems: topics.flatMap((topic) => topic.unreadable ?? topic.problems) };
+}
+
+export async function status(
+  context: Context,
+  reference: string | undefined,
+  lang: Language | undefined,
+): Promise<StatusResult> {
+  const topics = selectTopics(context, reference === undefined ? [] : [reference]);
+  const now = context.now();
+  const { done, problems } = await forEachTopic(context, topics, (topic) =>
+    readTopic(context, topic, ({ sources }) =>
+      sources
+        .filter((state) => state.removed_at === null)
+        .map((state) => describeSource(state, now, lang ?? topic.language)),
+    ),
+  );
+  const sources = done.flat().filter(({ enabled }) => enabled);
+  const disabled = done.flat().filter(({ enabled }) => !enabled);
+  return {
+    topics: topics.map(infoOf),
+    sources,
+    disabled,
+    healthy: topics.length > 0 && sources.every(({ healthy }) => healthy),
+    problems,
+  };
+}
+
+export const health = (context: Context, topic: Topic): Promise<HealthFile> =>
+  readTopic(context, topic, (state) =>
+    healthFile(statusesOf(state, context.now(), topic.language), context.now()),
+  );
+
+export async function report(context: Context, topic: Topic, lang: Language | undefined): Promise<ReportResult> {
+  const markdown = await readTopic(context, topic, (state) => reportOn(state, context.now(), lang));
+  return { topic_id: topic.id, markdown, problems: topic.problems };
+}
+
+export function history(
+  context: Context,
+  topic: Topic,
+  sourceId: string,
+  { limit, lang = topic.language }: HistoryOptions,
+): Promise<HistoryResult> {
+  return readTopic(context, topic, async ({ sources, settings }, tx) => {
+    const state = requireSource(sources, topic.id, sourceId);
+    const logged = await tx.attempts(state.source_id, limit ?? settings.keep_attempts);
+    const attempts = logged.map(({ source_id, ...attempt }) => ({
+      ...attempt,
+      advice:
+        attempt.outcome === 'failed' && attempt.error_kind ? DIAGNOSIS[attempt.error_kind].advice[lang] : null,
+    }));
+    return { source: describeSource(state, context.now(), lang), attempts };
+  });
+}

@@ -1,0 +1,71 @@
+import type { Settings } from '../config/settings.js';
+import { CLEAN_HEALTH } from '../sources/state.js';
+import { isPaused, lifetime, pauseEnd, waitAfterFailure } from '../sources/timing.js';
+import type { SourceState, Status } from '../sources/types.js';
+import type { Failure } from '../util/failure.js';
+import { errorLine } from '../util/failure.js';
+import { DAY, iso, SECOND } from '../util/time.js';
+
+/** `recent` holds this many attempts, oldest first: `+` for a success, `-` for a failure. */
+export const RECENT_ATTEMPTS = 20;
+const MAX_RETRY_AFTER = DAY;
+
+const remember = (recent: string, mark: '+' | '-'): string => (recent + mark).slice(-RECENT_ATTEMPTS);
+
+function statusAfterSuccess(state: SourceState, at: number): Status {
+  if (state.status !== 'error') return 'ok';
+  // Only a pushed result can arrive during the pause, since nothing is fetched then.
+  return isPaused(state, at) ? 'error' : 'degraded';
+}
+
+function statusAfterFailure(status: Status, failures: number, settings: Settings): Status {
+  if (status === 'error' || failures >= settings.error_after) return 'error';
+  return failures >= settings.degraded_after ? 'degraded' : status;
+}
+
+/** `at` is when the attempt began, here and below. */
+export function afterSuccess(state: SourceState, at: number, settings: Settings): SourceState {
+  const status = statusAfterSuccess(state, at);
+  const { expires_at, stale_until } = lifetime(state, at, settings);
+  return {
+    ...state,
+    ...CLEAN_HEALTH,
+    status,
+    generation: state.generation + 1,
+    fetched_at: iso(at),
+    last_success_at: iso(at),
+    expires_at,
+    stale_until,
+    next_fetch_at: status === 'error' ? state.next_fetch_at : expires_at,
+    recent: remember(state.recent, '+'),
+  };
+}
+
+export function afterFailure(state: SourceState, failure: Failure, at: number, settings: Settings): SourceState {
+  const failures = state.error_count + 1;
+  const status = statusAfterFailure(state.status, failures, settings);
+  const ownWait = status === 'error' ? pauseEnd(at, settings) : at + waitAfterFailure(failures);
+  const asked = Math.min(failure.retryAfterMs ?? 0, MAX_RETRY_AFTER);
+  const retryAfter = Math.ceil((at + asked) / SECOND) * SECOND;
+  return {
+    ...state,
+    status,
+    fetched_at: iso(at),
+    next_fetch_at: iso(Math.max(ownWait, retryAfter)),
+    retry_after: asked > 0 ? iso(retryAfter) : null,
+    error_count: failures,
+    last_error: errorLine(failure.message),
+    last_error_kind: failure.kind,
+    last_error_at: iso(at),
+    failing_since: state.failing_since ?? iso(at),
+    offline_reason: null,
+    recent: remember(state.recent, '-'),
+  };
+}
+
+/** Our own outage counts for nothing, and leaves the source due. */
+export function afterOffline(state: SourceState, failure: Failure, at: number): SourceState {
+  return { ...state, fetched_at: iso(at), next_fetch_at: null, offline_reason: errorLine(failure.message) };
+}
+
+export const afterReset = (state: SourceState): SourceState => ({ ...state, ...CLEAN_HEALTH });

@@ -1,0 +1,111 @@
+// Stores attempts: for each, the items, the health and the log row, in the caller's one transaction.
+import type { Settings } from '../config/settings.js';
+import { newsTime } from '../feed/entry.js';
+import type { Entry } from '../feed/types.js';
+import type { LoggedAttempt } from '../health/types.js';
+import { usualGapSeconds } from '../health/warnings.js';
+import { PUSHED_TYPE } from '../sources/state.js';
+import type { SourceState } from '../sources/types.js';
+import type { WriteTx } from '../storage/storage.js';
+import { groupBy } from '../util/collections.js';
+import { errorLine } from '../util/failure.js';
+import { iso } from '../util/time.js';
+import type { Attempt } from './attempt.js';
+import { afterAttempt } from './attempt.js';
+import type { Stamp } from './generation.js';
+import { planGeneration, planHistory } from './generation.js';
+import type { ItemPlan, ItemWrite, KnownItem } from './types.js';
+
+export interface SourceAttempt {
+  before: SourceState;
+  attempt: Attempt;
+}
+
+export interface Committed {
+  state: SourceState;
+  log: LoggedAttempt;
+}
+
+interface AttemptPlan extends Committed {
+  /** `null` when the attempt gave no entries: it failed, or the feed is as it was. */
+  items: ItemPlan | null;
+}
+
+export const entriesGiven = ({ result }: Attempt): Entry[] | null => ('failure' in result ? null : result.entries);
+
+const stampOf = ({ source_id, generation }: SourceState, last_seen_at: string): Stamp => ({
+  source_id,
+  generation,
+  last_seen_at,
+  imported_at: null,
+});
+
+function logRow({ before, attempt }: SourceAttempt, after: SourceState, written: ItemWrite[]): LoggedAttempt {
+  const { result } = attempt;
+  const failure = 'failure' in result ? result.failure : null;
+  const success = 'failure' in result ? null : result;
+  const added = written.filter((item) => item.isNew).length;
+  return {
+    source_id: after.source_id,
+    attempt: after.attempts,
+    started_at: iso(attempt.startedAt),
+    outcome: result.outcome,
+    http_status: (failure ?? success)?.httpStatus ?? null,
+    duration_ms: Math.round(attempt.durationMs),
+    bytes: success?.bytes ?? null,
+    new_items: added,
+    updated_items: written.length - added,
+    error: failure && errorLine(failure.message),
+    error_kind: failure?.kind ?? null,
+    status_before: before.status,
+    status_after: after.status,
+  };
+}
+
+/** What new items say about how often the source posts. */
+function habitOf(items: ItemPlan, stored: KnownItem[], seenAt: string): Partial<SourceState> {
+  const added = items.written.filter((item) => item.isNew);
+  if (added.length === 0) return {};
+  const arrivals = added.map(({ entry }) => ({ published_at: entry.published_at, first_seen_at: seenAt }));
+  return { last_new_at: seenAt, usual_gap_seconds: usualGapSeconds([...stored, ...arrivals].map(newsTime)) };
+}
+
+function planAttempt(given: SourceAttempt, stored: KnownItem[], settings: Settings): AttemptPlan {
+  const after = afterAttempt(given.before, given.attempt, settings);
+  const entries = entriesGiven(given.attempt);
+  if (entries === null) return { state: after, log: logRow(given, after, []), items: null };
+
+  const seenAt = iso(given.attempt.startedAt);
+  const items = planGeneration(entries, stored, stampOf(after, seenAt), after.type === PUSHED_TYPE);
+  const state = { ...after, item_count: entries.length, ...habitOf(items, stored, seenAt) };
+  return { state, log: logRow(given, state, items.written), items };
+}
+
+/** Each source may be among `attempts` once. One that is not stored yet is added. */
+export async function commitAttempts(
+  tx: WriteTx,
+  attempts: SourceAttempt[],
+  settings: Settings,
+): Promise<Committed[]> {
+  const withEntries = attempts.filter(({ attempt }) => entriesGiven(attempt) !== null);
+  const known = await tx.knownItems(withEntries.map(({ before }) => before.source_id));
+  const stored = groupBy(known, (item) => item.source_id);
+  const plans = attempts.map((each) => planAttempt(each, stored.get(each.before.source_id) ?? [], settings));
+  const unchanged = plans.filter(({ items, log }) => items === null && log.error === null);
+
+  await tx.saveSources(plans.map(({ state }) => state));
+  await tx.logAttempts(
+    plans.map(({ log }) => log),
+    settings.keep_attempts,
+  );
+  await tx.restampItems(unchanged.map(({ state, log }) => stampOf(state, log.started_at)));
+  await tx.applyItemPlans(plans.flatMap(({ items }) => items ?? []));
+  return plans.map(({ state, log }) => ({ state, log }));
+}
+
+/** Resolves to the number of items that the source did not have. */
+export async function commitHistory(tx: WriteTx, entries: Entry[], stamp: Stamp): Promise<number> {
+  const plan = planHistory(entries, await tx.knownItems([stamp.source_id]), stamp);
+  await tx.applyItemPlans([plan]);
+  return plan.written.length;
+}

@@ -1,0 +1,86 @@
+// Decides which entries of a fetch are new, which are edited and which are as they were. Storage applies the plan.
+
+import type { Entry } from '../feed/types.js';
+import type { SourceKey } from '../sources/types.js';
+import { IMPORTED_GENERATION, ITEM_LABELS } from '../storage/rows.js';
+import { matchEntries, newItemId } from './identity.js';
+import type { ItemPlan, ItemWrite, KnownItem } from './types.js';
+
+/** Where and when a set of entries is stored. */
+export interface Stamp {
+  source_id: SourceKey;
+  generation: number;
+  last_seen_at: string;
+  imported_at: string | null;
+}
+
+const emptyPlan = (): ItemPlan => ({ written: [], relabelled: [], moved: [], formerEvents: [] });
+
+const isImported = (known: KnownItem): boolean => known.generation === IMPORTED_GENERATION;
+
+/** An imported item that turns up in a feed counts as edited, since `changes` has never shown it. */
+const isEdited = (entry: Entry, known: KnownItem): boolean =>
+  entry.text_hash !== known.text_hash || isImported(known);
+
+const isRelabelled = (entry: Entry, known: KnownItem): boolean =>
+  ITEM_LABELS.some((name) => entry[name] !== known[name]);
+
+// Spreading makes V8 build a new shape for every row, which costs as much as storing it.
+function toWrite(
+  entry: Entry,
+  stamp: Stamp,
+  own: Pick<ItemWrite, 'item_id' | 'rank' | 'isNew' | 'backlog'>,
+): ItemWrite {
+  const { source_id, generation, last_seen_at, imported_at } = stamp;
+  const { item_id, rank, isNew, backlog } = own;
+  return { entry, source_id, item_id, generation, rank, last_seen_at, imported_at, isNew, backlog };
+}
+
+function planKnownItem(plan: ItemPlan, entry: Entry, known: KnownItem, stamp: Stamp, rank: number): void {
+  const { source_id, generation, last_seen_at } = stamp;
+  const { item_id, event_id, content_hash } = known;
+  if (entry.event_id !== event_id) {
+    plan.formerEvents.push({ source_id, item_id, event_id, content_hash, replaced_at: last_seen_at });
+  }
+  if (isEdited(entry, known)) {
+    plan.written.push(toWrite(entry, stamp, { item_id, rank, isNew: false, backlog: false }));
+    return;
+  }
+  plan.moved.push({ source_id, item_id, generation, rank, last_seen_at });
+  if (isRelabelled(entry, known)) plan.relabelled.push({ ...entry, source_id, item_id });
+}
+
+/** Makes `entries` the source's newest generation. `stored` is newest first. */
+export function planGeneration(entries: Entry[], stored: KnownItem[], stamp: Stamp, isPushed: boolean): ItemPlan {
+  const plan = emptyPlan();
+  const matches = matchEntries(entries, stored);
+  const taken = new Set(stored.map((known) => known.item_id));
+  const backlog = !isPushed && stored.every(isImported);
+  for (const [i, entry] of entries.entries()) {
+    const known = matches[i];
+    const rank = i + 1;
+    if (known) planKnownItem(plan, entry, known, stamp, rank);
+    else
+      plan.written.push(toWrite(entry, stamp, { item_id: newItemId(entry, taken), rank, isNew: true, backlog }));
+  }
+  return plan;
+}
+
+/**
+ * Adds the entries that the source does not have yet, and touches nothing else. Their file may be deleted
+ * afterwards, so "has" is strict: the same headline and link, and no other full text or day.
+ */
+export function planHistory(entries: Entry[], stored: KnownItem[], stamp: Stamp): ItemPlan {
+  const withText = (it: KnownItem | Entry): string => it.event_id + it.text_hash;
+  const withDay = (it: KnownItem | Entry): string => it.event_id + (it.published_at ?? it.content_hash);
+  const have = new Set(stored.flatMap((known) => [withText(known), withDay(known)]));
+  const isStored = (entry: Entry): boolean =>
+    have.has(withText(entry)) || (entry.content === null && have.has(withDay(entry)));
+  const taken = new Set(stored.map((known) => known.item_id));
+  const written = entries
+    .filter((entry) => !isStored(entry))
+    .map((entry, i) =>
+      toWrite(entry, stamp, { item_id: newItemId(entry, taken), rank: i + 1, isNew: true, backlog: false }),
+    );
+  return { ...emptyPlan(), written };
+}

@@ -1,0 +1,73 @@
+import type { Context } from '../context.js';
+import { unknownSource } from '../sources/sync.js';
+import type { SourceState } from '../sources/types.js';
+import { parseDate } from '../util/dates/parse-date.js';
+import { StoreError } from '../util/errors.js';
+import { matchQuery } from '../util/search-terms.js';
+import { shorten } from '../util/text.js';
+import { DAY, iso, SECOND } from '../util/time.js';
+import { type StoreEvent, toEvent } from './event.js';
+
+export interface SearchOptions {
+  topic?: string;
+  source?: string;
+  /** Both are inclusive, and in UTC unless they name a zone. An item without a date goes by when it was first seen. */
+  since?: string | Date;
+  until?: string | Date;
+  /** 20 by default. */
+  limit?: number;
+}
+
+export interface SearchResult {
+  /** Best match first. */
+  events: (StoreEvent & { topic_id: string })[];
+}
+
+const DEFAULT_LIMIT = 20;
+
+function timeOf(name: string, text: string): string {
+  const time = parseDate(text, { timezone: null });
+  if (time) return time;
+  throw new StoreError(
+    'invalid_input',
+    `${name}: "${shorten(text, 40)}" is not a date, or is ambiguous. Write it as 2026-05-17.`,
+  );
+}
+
+/** A date without a time takes in that whole day. */
+function endOf(until: string): string {
+  const time = timeOf('until', until);
+  return iso(Date.parse(time) + (time.endsWith('T00:00:00Z') && !until.includes(':') ? DAY : SECOND));
+}
+
+export function search(
+  context: Context,
+  words: string,
+  options: SearchOptions & { since?: string; until?: string },
+): Promise<SearchResult> {
+  const { storage, topics } = context;
+  const { source: sourceId, since, until, limit = DEFAULT_LIMIT } = options;
+  const topic = options.topic === undefined ? undefined : topics.require(options.topic);
+  const filter = {
+    topicId: topic?.id,
+    sourceId,
+    since: since && timeOf('since', since),
+    before: until && endOf(until),
+  };
+  const match = matchQuery(words);
+  return storage.read(async (tx) => {
+    if (topic && sourceId) {
+      const known = [...topic.sources, ...(await tx.sourcesOf(topic.id))];
+      if (!known.some(({ id }) => id === sourceId)) throw unknownSource(topic.id, sourceId);
+    }
+    const items = match === null ? [] : await tx.searchItems(match, filter, limit);
+    const sources = await tx.sources([...new Set(items.map((item) => item.source_id))]);
+    const topicIds = new Set([...sources.values()].map((source) => source.topic_id));
+    const languages = new Map([...topicIds].map((id) => [id, topics.load(id).language]));
+    const events = items.map((item) => {
+      const source = sources.get(item.source_id) as SourceState;
+      return { ...toEvent(item, source, languages.get(source.topic_id) ?? 'zh-CN'), topic_id: source.topic_id };
+    });
+    return { events };
+  });
+}

@@ -1,0 +1,90 @@
+import type { Entry } from '../feed/types.js';
+import type { SourceKey } from '../sources/types.js';
+
+/** A stored item, without its full text. */
+export interface Item {
+  source_id: SourceKey;
+  item_id: string;
+  /** Its place in the order of changes. It is unique, so within one transaction it can stand for the item. */
+  change_seq: number;
+  generation: number;
+  rank: number;
+  event_id: string;
+  content_hash: string;
+  title: string;
+  url: string;
+  link_shared: boolean;
+  description: string;
+  published_at: string | null;
+  first_seen_at: string;
+  /** It came with the source's first fetch. */
+  backlog: boolean;
+  source_name: string | null;
+  extra: string | null;
+}
+
+export interface WholeItem extends Item {
+  content: string | null;
+}
+
+export type ItemKey = Pick<Item, 'source_id' | 'item_id'>;
+
+/** Enough to pick items without reading their texts. */
+export type ItemRef = Pick<Item, 'source_id' | 'change_seq' | 'generation' | 'event_id' | 'content_hash'>;
+
+/** What a fetched entry is compared with. */
+export type KnownItem = Omit<Entry, 'description' | 'content'> &
+  ItemKey &
+  Pick<Item, 'generation' | 'first_seen_at'>;
+
+/** Where and when an item was last seen. */
+export interface ItemPlace extends ItemKey {
+  generation: number;
+  rank: number;
+  last_seen_at: string;
+}
+
+/** An item that is new, or whose text has changed. A new one is first seen at `last_seen_at`. */
+export interface ItemWrite extends ItemPlace {
+  entry: Entry;
+  isNew: boolean;
+  imported_at: string | null;
+  /** Only a new item takes this. */
+  backlog: boolean;
+}
+
+/** An id that an item had before its headline or link changed. */
+export interface FormerEvent extends ItemKey {
+  event_id: string;
+  content_hash: string;
+  replaced_at: string;
+}
+
+/** What to do to one source's items. */
+export interface ItemPlan {
+  /** Each gets the next change number, in this order, and becomes searchable. */
+  written: ItemWrite[];
+  /** Items with the same text under another link, guid or date. They get no change number. */
+  relabelled: (Entry & ItemKey)[];
+  /** Every item that was seen again with the same text. */
+  moved: ItemPlace[];
+  formerEvents: FormerEvent[];
+}
+
+/** A source's items in a span of generations, both ends included. A time that is not null narrows it. */
+export interface ItemRange {
+  source_id: SourceKey;
+  fromGeneration: number;
+  toGeneration: number;
+  seenUntil: string | null;
+  importedUntil: string | null;
+}
+
+export interface SearchFilter {
+  topicId?: string;
+  /** The plain id. */
+  sourceId?: string;
+  since?: string;
+  /** Exclusive. */
+  before?: string;
+}

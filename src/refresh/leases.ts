@@ -1,0 +1,106 @@
+// Every write of a pass. A source is claimed before it is fetched, and only the holder of its lease may commit.
+
+import { randomUUID } from 'node:crypto';
+import type { Settings } from '../config/settings.js';
+import type { Context } from '../context.js';
+import type { Attempt } from '../items/attempt.js';
+import type { Committed } from '../items/commit.js';
+import { commitAttempts, entriesGiven } from '../items/commit.js';
+import type { SkipReason } from '../options.js';
+import { isActive, NO_LEASE } from '../sources/state.js';
+import { leaseEnd, reasonToWait } from '../sources/timing.js';
+import type { SourceKey, SourceState } from '../sources/types.js';
+import type { WriteTx } from '../storage/storage.js';
+import { batched } from '../util/batch.js';
+import { iso } from '../util/time.js';
+import type { Task } from './source-reader.js';
+
+/** A commit costs more than the work in it, so sources share one. This many items hold the lock only briefly. */
+const ITEMS_IN_A_BATCH = 400;
+const CLAIMS_IN_A_BATCH = 200;
+/** A lease runs out by itself, so freeing one is not worth a long wait. */
+const RELEASE_PATIENCE_MS = 2000;
+
+export interface Claim {
+  /** The source as it was under the lock. */
+  state: SourceState;
+  /** Why the lease was not taken, if it was not. */
+  refusal: SkipReason | null;
+}
+
+interface Finished {
+  key: SourceKey;
+  attempt: Attempt;
+}
+
+/** An unchanged feed only has its items restamped, which is a fraction of the work. */
+const sizeOf = ({ attempt }: Finished): number => entriesGiven(attempt)?.length ?? 10;
+
+export class Leases {
+  private readonly owner = `${process.pid}:${randomUUID()}`;
+
+  /** Takes the source's lease, or renews it for the next of its addresses. */
+  readonly claim = batched((tasks: Task[]) => this.claimAll(tasks), CLAIMS_IN_A_BATCH);
+  /** Resolves to `null`, having written nothing, if the lease has been lost. */
+  readonly commit = batched((all: Finished[]) => this.commitAll(all), ITEMS_IN_A_BATCH, sizeOf);
+
+  constructor(
+    private readonly context: Context,
+    private readonly options: { settings: Settings; force: boolean },
+  ) {}
+
+  holds(state: SourceState | undefined): state is SourceState {
+    return state?.refresh_owner === this.owner;
+  }
+
+  /** Frees those of the tasks' leases that are still ours. */
+  async release(tasks: Task[]): Promise<void> {
+    const sources = tasks.filter(({ state }) => this.holds(state)).map(({ state }) => state.source_id);
+    if (sources.length === 0) return;
+    const free = async (tx: WriteTx): Promise<void> => {
+      const held = [...(await tx.sources(sources)).values()].filter((state) => this.holds(state));
+      await tx.setLeases(held.map(({ source_id }) => ({ source_id, ...NO_LEASE })));
+    };
+    await this.context.storage.write({ sources }, free, { patienceMs: RELEASE_PATIENCE_MS });
+  }
+
+  private claimAll(tasks: Task[]): Promise<Claim[]> {
+    const sources = tasks.map(({ state }) => state.source_id);
+    return this.context.storage.write({ sources }, async (tx) => {
+      const states = await tx.sources(sources);
+      const claims = tasks.map((task) => this.decide(task, states.get(task.state.source_id)));
+      await tx.setLeases(claims.filter(({ refusal }) => refusal === null).map(({ state }) => state));
+      return claims;
+    });
+  }
+
+  private decide(task: Task, state: SourceState | undefined): Claim {
+    if (!state) return { state: task.state, refusal: 'changed' };
+    const now = this.context.now();
+    const refusal = this.reasonToRefuse(task, state, now);
+    if (refusal) return { state, refusal };
+    const refresh_locked_until = iso(leaseEnd(now, task.config.timeoutMs));
+    return { state: { ...state, refresh_owner: this.owner, refresh_locked_until }, refusal: null };
+  }
+
+  private reasonToRefuse({ config, state: planned }: Task, state: SourceState, now: number): SkipReason | null {
+    if (planned.refresh_owner === this.owner) return state.refresh_owner === this.owner ? null : 'lease_lost';
+    const isEdited = state.reach_hash !== planned.reach_hash || state.read_hash !== planned.read_hash;
+    if (isEdited || !isActive(state)) return 'changed';
+    return reasonToWait(state, now, { force: this.options.force, timeoutMs: config.timeoutMs });
+  }
+
+  private commitAll(finished: Finished[]): Promise<(Committed | null)[]> {
+    const sources = finished.map(({ key }) => key);
+    return this.context.storage.write({ sources }, async (tx) => {
+      const states = await tx.sources(sources);
+      const ours = finished.flatMap(({ key, attempt }) => {
+        const before = states.get(key);
+        return this.holds(before) ? { before, attempt } : [];
+      });
+      const committed = await commitAttempts(tx, ours, this.options.settings);
+      const byKey = new Map(committed.map((each) => [each.state.source_id, each]));
+      return sources.map((key) => byKey.get(key) ?? null);
+    });
+  }
+}

@@ -1,0 +1,37 @@
+import type { Context } from '../context.js';
+import type { SkipReason } from '../options.js';
+import { isActive, PUSHED_TYPE } from '../sources/state.js';
+import type { TopicState } from '../sources/sync.js';
+import { reasonToWait } from '../sources/timing.js';
+import type { Task } from './source-reader.js';
+
+export interface PlannedTask extends Task {
+  /** `null` if the source is to be fetched now. */
+  skip: SkipReason | null;
+}
+
+function reasonToSkip(context: Context, { config, state }: Task, now: number, force: boolean): SkipReason | null {
+  if (!isActive(state)) return 'disabled';
+  if (config.type === PUSHED_TYPE) return 'pushed';
+  const builtIn = config.urls.length > 0 || config.file !== null;
+  if (!builtIn && !Object.hasOwn(context.options.adapters ?? {}, config.type)) return 'no_adapter';
+  return reasonToWait(state, now, { force, timeoutMs: config.timeoutMs });
+}
+
+/** What to do with each valid entry of the topic's sources.json. */
+export function planTopic(context: Context, { topic, sources }: TopicState, force: boolean): PlannedTask[] {
+  const states = new Map(sources.map((state) => [state.id, state]));
+  const now = context.now();
+  return topic.sources.flatMap((config) => {
+    const state = states.get(config.id);
+    return state ? { config, state, skip: reasonToSkip(context, { config, state }, now, force) } : [];
+  });
+}
+
+export const adapterWarnings = (tasks: PlannedTask[]): string[] =>
+  tasks
+    .filter(({ skip }) => skip === 'no_adapter')
+    .map(
+      ({ config, state }) =>
+        `${state.source_id} was skipped: no adapter is registered for the type "${config.type}".`,
+    );

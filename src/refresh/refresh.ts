@@ -1,0 +1,95 @@
+import type { Topic } from '../config/topic.js';
+import type { Context } from '../context.js';
+import { exportEach } from '../exchange/export.js';
+import { skipped } from '../items/results.js';
+import type { SourceResult } from '../options.js';
+import { forEachTopic, readTopic, selectTopics, syncTopic, unknownSource } from '../sources/sync.js';
+import { prune } from '../upkeep/prune.js';
+import type { ConfigProblem } from '../util/errors.js';
+import type { PassOptions } from './pass.js';
+import type { PlannedTask } from './plan.js';
+import { adapterWarnings, planTopic } from './plan.js';
+
+export interface RefreshOptions {
+  /** All topics by default. */
+  topics?: readonly string[];
+  /** Only the source with this id. */
+  source?: string;
+  /** Ignore the TTL and the wait after a failure, though not the pause or a Retry-After. */
+  force?: boolean;
+  /** Say what is due, and neither fetch nor write. */
+  dryRun?: boolean;
+  signal?: AbortSignal;
+}
+
+export interface RefreshResult {
+  results: SourceResult[];
+  /** Every attempt failed because of our own network. */
+  offline: boolean;
+  problems: ConfigProblem[];
+  warnings: string[];
+}
+
+const MANY_SOURCES = 50;
+
+/** The planned sources that the caller asked for. */
+function chooseTasks(
+  planned: PlannedTask[],
+  { source, topics }: RefreshOptions,
+  problems: ConfigProblem[],
+): PlannedTask[] {
+  if (source === undefined) return planned.filter(({ skip }) => skip !== 'disabled');
+  const tasks = planned.filter(({ config }) => config.id === source);
+  const mayBeUnreadable = problems.some((problem) => problem.source === source || problem.field === null);
+  if (tasks.length === 0 && !mayBeUnreadable) throw unknownSource(topics?.join(', ') || 'any topic', source);
+  return tasks;
+}
+
+/** Claims, fetches, parses and commits each task that is due. */
+async function fetchDue(context: Context, tasks: PlannedTask[], options: PassOptions): Promise<SourceResult[]> {
+  const due = tasks.filter(({ skip }) => skip === null);
+  // Of so many sources some will have changed. The parser's thread can load while the HTTP client does.
+  if (due.length >= MANY_SOURCES) context.parser.warmUp();
+  // The HTTP client is loaded only when something is due: it takes longer to load than an idle run takes.
+  const pass = due.length > 0 ? await import('./pass.js') : null;
+  const fetched = await pass?.runPass(context, due, options);
+  return tasks.map(({ state, skip }) => fetched?.get(state.source_id) ?? skipped(state, skip));
+}
+
+function isWhollyOffline(results: SourceResult[]): boolean {
+  const attempts = results.filter(({ outcome }) => outcome !== 'skipped');
+  return attempts.length > 0 && attempts.every(({ outcome }) => outcome === 'offline');
+}
+
+export async function refresh(context: Context, options: RefreshOptions): Promise<RefreshResult> {
+  const { source, force = false, dryRun = false, signal } = options;
+  const { settings } = context.configuration();
+
+  await context.topics.preload();
+  const topics = selectTopics(context, options.topics);
+  const { done: states, problems } = await forEachTopic(context, topics, (topic) =>
+    dryRun ? readTopic(context, topic, (state) => state) : syncTopic(context, topic),
+  );
+
+  const planned = states.flatMap((state) => planTopic(context, state, force));
+  const tasks = chooseTasks(planned, options, problems);
+  const warnings = adapterWarnings(tasks);
+  if (topics.length === 0)
+    warnings.push(`There are no topics in ${context.root}. "source add <topic> <url>" makes one.`);
+  if (dryRun) {
+    const results = tasks.map(({ state, skip }) => skipped(state, skip ?? 'dry_run'));
+    return { results, offline: false, problems, warnings };
+  }
+
+  const results = await fetchDue(context, tasks, { settings, force, signal });
+
+  // Also when nothing was due: that is what repairs the files after a crash.
+  const isTouched = (topic: Topic): boolean =>
+    source === undefined || topic.sources.some(({ id }) => id === source);
+  const touched = states.map(({ topic }) => topic).filter(isTouched);
+  for (const exported of await exportEach(context, touched, settings.ingest_format))
+    warnings.push(...exported.warnings);
+
+  await prune(context, { archives: false });
+  return { results, offline: isWhollyOffline(results), problems, warnings };
+}

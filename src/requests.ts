@@ -1,0 +1,139 @@
+// What callers may pass. The library checks its arguments with these, and the HTTP and MCP servers publish them.
+import * as z from 'zod';
+import { INGEST_FORMATS } from './config/settings.js';
+import { sourceId } from './config/source-schema.js';
+import { StoreError } from './util/errors.js';
+import { iso } from './util/time.js';
+import { decimal, flag, language, oneOf, text, wholeNumber } from './util/typed.js';
+
+const MAX_PAGE = 100_000;
+
+const label = text.refine((it) => it.length <= 200, 'must be at most 200 characters');
+const limit = (meaning: string) => wholeNumber(1, MAX_PAGE).optional().describe(meaning);
+const channel = label.optional().describe('Whose memory of past digests to use. "default" if left out.');
+const feedUrl = text
+  .refine((it) => it.length <= 8192, 'is too long')
+  .describe('A feed, or a web page that links to one.');
+const eventId = z.string('must be text').trim().toLowerCase();
+
+export const topicName = text;
+export const topicsRequest = z.strictObject({ topics: z.array(topicName, 'must be a list').optional() });
+export const languageRequest = z.strictObject({
+  lang: language.optional().describe("zh-CN or en. The topic's language if left out."),
+});
+export const eventsRequest = z.strictObject({ source: sourceId.optional().describe('Only this source.') });
+export const exportRequest = topicsRequest.extend({ format: oneOf(INGEST_FORMATS).optional() });
+export const historyRequest = languageRequest.extend({ limit: limit('How many attempts, newest first.') });
+export const pruneRequest = z.strictObject({ dryRun: flag.optional() });
+
+export const refreshRequest = eventsRequest.extend({
+  force: flag
+    .optional()
+    .describe('Ignore the TTL and the wait after a failure, but not the 24 h pause or a Retry-After.'),
+});
+
+/** A `Date` stands for its ISO text. */
+const time = z.preprocess((value) => (value instanceof Date ? value.toJSON() : value), text);
+
+const scoresSchema = z.record(
+  eventId,
+  decimal(-Number.MAX_VALUE, Number.MAX_VALUE, 'must be a number'),
+  'must map each event_id to a number',
+);
+
+export const rankRequest = z.strictObject({
+  limit: limit('How many events. 15 if left out.'),
+  scores: z
+    .preprocess((value) => (value instanceof Map ? Object.fromEntries(value) : value), scoresSchema)
+    .optional()
+    .describe('Your own base scores, by event_id.'),
+  repeats: oneOf(['demote', 'skip'])
+    .optional()
+    .describe('What to do with stories that a recent digest showed. "demote" if left out.'),
+  channel,
+  id: label.optional().describe('The id of the digest being made. If it was recorded before, it is ignored.'),
+});
+
+export const recordRequest = z.strictObject({
+  event_ids: z
+    .array(eventId, 'must be a list of event ids')
+    .max(10_000)
+    .describe('The events that were really delivered.'),
+  channel,
+  id: label.optional().describe('Recording the same id again replaces that digest, which makes a retry safe.'),
+});
+
+export const changesRequest = z.strictObject({
+  after: text.optional().describe('The cursor of the previous page. Leave it out to start at the beginning.'),
+  limit: limit('How many events. 100 if left out.'),
+});
+
+export const searchRequest = eventsRequest.extend({
+  q: z.string('must be text').describe('Words that must all appear. "Quoted words" must be adjacent.'),
+  topic: topicName.optional().describe('Only this topic.'),
+  since: time.optional().describe('The earliest date, such as 2026-05-17.'),
+  until: time.optional().describe('The latest date, inclusive.'),
+  limit: wholeNumber(1, 5000).optional().describe('How many events. 20 if left out.'),
+});
+
+export const pushRequest = z.strictObject({
+  source: sourceId
+    .optional()
+    .describe('The pushed source. The first runtime-retrieval source, or "ingest", if left out.'),
+  error: text.nullish().describe('Record this failure, in place of results.'),
+});
+
+export const replaceRequest = z.strictObject({ url: feedUrl });
+export const addRequest = replaceRequest.extend({
+  id: sourceId.optional().describe('Made from the address if left out.'),
+  name: label.optional().describe("The feed's own title if left out."),
+});
+
+/** Throws an `invalid_input` error that names the first thing wrong. `name` is for a value that has no keys. */
+export function checked<T extends z.ZodType>(schema: T, value: unknown, name = 'request'): z.output<T> {
+  const result = schema.safeParse(value);
+  if (result.success) return result.data;
+  const [issue] = result.error.issues;
+  throw new StoreError('invalid_input', `${issue?.path.join('.') || name}: ${issue?.message}.`);
+}
+
+// The library takes a little more than can come over the wire.
+const aFunction = z.custom<never>((value) => typeof value === 'function', 'must be a function');
+const signal = z.instanceof(AbortSignal, { error: 'must be an AbortSignal' }).optional();
+
+export const refreshOptions = refreshRequest.extend({ ...topicsRequest.shape, dryRun: flag.optional(), signal });
+export const addressOptions = z.strictObject({ untrusted: flag.optional() });
+export const addOptions = addRequest.omit({ url: true }).extend(addressOptions.shape);
+export const searchOptions = searchRequest.omit({ q: true });
+export const recordOptions = recordRequest.omit({ event_ids: true });
+export const ingestOptions = pushRequest.extend({
+  data: z
+    .custom<object | string>((it) => typeof it === 'string' || it instanceof Object, 'must be an object or text')
+    .optional(),
+  file: text.optional(),
+});
+export const sqlValues = z.array(
+  z.union(
+    [
+      z.string(),
+      z.number(),
+      z.null(),
+      z.date().transform((date) => iso(date.getTime())),
+      z.bigint(),
+      z.instanceof(Uint8Array),
+    ],
+    'must be text, a number, a Date or null',
+  ),
+  'must be a list',
+);
+export const schedulerOptions = z.object({ onWarning: aFunction.optional(), onError: aFunction.optional() });
+export const storeOptions = z.object({
+  dataRoot: z.string('must be a path').nullish(),
+  clock: aFunction.nullish(),
+  adapters: z.record(z.string(), aFunction.optional(), 'must map each type to a function').nullish(),
+  lookup: aFunction.nullish(),
+  signal: signal.nullable(),
+  busyTimeoutMs: z.union([z.number(), z.literal(Infinity)], 'must be a number').nullish(),
+  onProgress: aFunction.nullish(),
+  onStatusChange: aFunction.nullish(),
+});

@@ -1,0 +1,50 @@
+import type { Context } from '../context.js';
+import type { PlannedTask } from '../refresh/plan.js';
+import { adapterWarnings, planTopic } from '../refresh/plan.js';
+import type { TopicState } from '../sources/sync.js';
+import { forEachTopic, selectTopics, syncTopic } from '../sources/sync.js';
+import { describeProblem } from '../util/errors.js';
+import { callListener } from '../util/listeners.js';
+import { hasForeignFile } from './export-timing.js';
+
+/** What every source is to do. It is worked out again only when the files or the database have changed. */
+export class CurrentPlan {
+  tasks: PlannedTask[] = [];
+  private inputs: unknown[] = [];
+  private warned = new Set<string>();
+
+  constructor(
+    private readonly context: Context,
+    private readonly listeners: { onTopics(states: TopicState[]): void; onWarning?: (message: string) => void },
+  ) {}
+
+  /** Sources that worked last time, and are not being fetched. */
+  get healthyTasks(): PlannedTask[] {
+    const isIdle = ({ skip }: PlannedTask): boolean => skip === null || skip === 'not_due';
+    const worked = ({ state }: PlannedTask): boolean => state.last_success_at !== null && state.error_count === 0;
+    return this.tasks.filter((task) => isIdle(task) && worked(task));
+  }
+
+  /** Resolves to `false`, having done next to nothing, if nothing has changed and `always` is not set. */
+  async update(always: boolean): Promise<boolean> {
+    const { context } = this;
+    const configuration = JSON.stringify(context.configuration());
+    const topics = selectTopics(context);
+    const inputs = [configuration, await context.storage.version(), ...topics, ...topics.map(hasForeignFile)];
+    const isSame = inputs.length === this.inputs.length && inputs.every((input, i) => input === this.inputs[i]);
+    if (isSame && !always) return false;
+
+    const { done: states, problems } = await forEachTopic(context, topics, (topic) => syncTopic(context, topic));
+    this.tasks = states.flatMap((state) => planTopic(context, state, false));
+    this.inputs = inputs;
+    this.listeners.onTopics(states);
+    this.warnOnce([...problems.map(describeProblem), ...adapterWarnings(this.tasks)]);
+    return true;
+  }
+
+  private warnOnce(warnings: string[]): void {
+    const current = new Set(warnings);
+    for (const warning of current) if (!this.warned.has(warning)) callListener(this.listeners.onWarning, warning);
+    this.warned = current;
+  }
+}

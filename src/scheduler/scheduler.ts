@@ -1,0 +1,86 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import pLimit from 'p-limit';
+import type { Context } from '../context.js';
+import type { TopicState } from '../sources/sync.js';
+import { linkedAbort } from '../util/abort.js';
+import { CurrentPlan } from './current-plan.js';
+import { Faults } from './faults.js';
+import { Fetching } from './fetching.js';
+import { Housekeeping } from './housekeeping.js';
+
+export interface SchedulerOptions {
+  /** Configuration problems, each once while it lasts, and warnings from exports. */
+  onWarning?: (message: string) => void;
+  /** A fault of ours, such as a full disk. The scheduler carries on, and tries again. */
+  onError?: (error: Error) => void;
+}
+
+export interface Scheduler {
+  /** False once it has stopped, and while it cannot read store.json, use the database or export. */
+  readonly healthy: boolean;
+  /** Looks for work now, and resolves when that work is done and exported. */
+  runNow(): Promise<void>;
+  /** Aborts the fetches under way, frees their leases and writes the files a last time. */
+  stop(): Promise<void>;
+}
+
+/** An idle tick only compares the configuration files and the database's change counter with the last ones. */
+const TICK_MS = 1000;
+
+export function startScheduler(context: Context, { onWarning, onError }: SchedulerOptions): Scheduler {
+  const stopping = linkedAbort(context.stop.controller.signal);
+  const { signal } = stopping.controller;
+  const faults = new Faults(onError);
+  const housekeeping = new Housekeeping(context, faults, signal, onWarning);
+  const onTopics = (states: TopicState[]): void => housekeeping.exports.observe(states, context.now());
+  const plan = new CurrentPlan(context, { onTopics, onWarning });
+  const fetching = new Fetching(context, plan, faults, signal);
+
+  const oneAtATime = pLimit(1);
+  const planning = (work: () => Promise<unknown>): Promise<void> => oneAtATime(() => faults.guard('plan', work));
+  const tick = (): Promise<void> => planning(() => fetching.startWhatIsDue());
+
+  async function loop(): Promise<void> {
+    await planning(() => context.topics.preload());
+    while (!signal.aborted) {
+      await tick();
+      housekeeping.start();
+      await sleep(TICK_MS, undefined, { signal }).catch(() => {});
+    }
+  }
+
+  async function exportNow(): Promise<void> {
+    await planning(() => plan.update(true));
+    fetching.planAgain();
+    await housekeeping.finish();
+  }
+
+  async function runNow(): Promise<void> {
+    do {
+      await tick();
+      await fetching.finished();
+    } while (fetching.catchingUp && faults.none && !signal.aborted);
+    if (!signal.aborted) await exportNow();
+  }
+
+  async function stop(): Promise<void> {
+    stopping.controller.abort();
+    stopping.release();
+    await looping;
+    await fetching.finished();
+    await exportNow();
+  }
+
+  const looping = loop();
+  let stopped: Promise<void> | undefined;
+  return {
+    get healthy() {
+      return !signal.aborted && faults.none;
+    },
+    runNow,
+    stop() {
+      stopped ??= stop();
+      return stopped;
+    },
+  };
+}

@@ -1,0 +1,87 @@
+import type { Settings } from '../config/settings.js';
+import type { Declaration, SourceConfig } from '../config/types.js';
+import { compareText } from '../util/text.js';
+import { iso } from '../util/time.js';
+import type { Seed } from './seeds.js';
+import { CLEAN_HEALTH, NO_LEASE, NO_VALIDATORS, newSource } from './state.js';
+import { lifetime, pauseEnd } from './timing.js';
+import type { SourceState } from './types.js';
+
+const readHash = ({ reading }: SourceConfig): string =>
+  [reading.encoding, reading.timezone, reading.maxItems, reading.allowEmpty].join('|');
+
+function seeded(state: SourceState, seed: Seed, settings: Settings): SourceState {
+  const failedAt = seed.last_error_at ?? seed.fetched_at;
+  const paused = seed.status === 'error' && failedAt !== null;
+  // The items are not in the file, so any source that is not paused is due at once.
+  return { ...state, ...seed, next_fetch_at: paused ? iso(pauseEnd(Date.parse(failedAt), settings)) : null };
+}
+
+/** Drops what was learned under the old configuration, and the lease of any fetch that still uses it. */
+function afterConfigChange(old: SourceState, next: SourceState): SourceState {
+  const refetch = { ...next, ...NO_VALIDATORS, ...NO_LEASE, next_fetch_at: null };
+  if (old.reach_hash === '') return next;
+  if (old.reach_hash !== next.reach_hash) return { ...refetch, ...CLEAN_HEALTH, moved_to: null };
+  return old.read_hash === next.read_hash ? next : refetch;
+}
+
+function retimed(state: SourceState, settings: Settings): SourceState {
+  const timing_hash = `${state.ttl_seconds}|${settings.stale_hours}`;
+  if (timing_hash === state.timing_hash) return state;
+  if (state.last_success_at === null) return { ...state, timing_hash };
+  const times = lifetime(state, Date.parse(state.last_success_at), settings);
+  const waitsForTtl = state.next_fetch_at !== null && state.next_fetch_at === state.expires_at;
+  return { ...state, ...times, timing_hash, next_fetch_at: waitsForTtl ? times.expires_at : state.next_fetch_at };
+}
+
+function configured(old: SourceState, config: SourceConfig, settings: Settings): SourceState {
+  const wanted = {
+    name: config.name,
+    type: config.type,
+    url: config.displayUrl,
+    enabled: config.enabled,
+    declared: true,
+    position: config.position,
+    weight: config.weight,
+    ttl_seconds: config.ttlSeconds,
+    removed_at: null,
+    reach_hash: config.reachHash,
+    read_hash: readHash(config),
+  };
+  const same = (Object.keys(wanted) as (keyof typeof wanted)[]).every((key) => old[key] === wanted[key]);
+  return retimed(same ? old : afterConfigChange(old, { ...old, ...wanted }), settings);
+}
+
+export const removed = (state: SourceState, now: number): SourceState =>
+  state.removed_at === null ? { ...state, ...NO_LEASE, removed_at: iso(now) } : state;
+
+/**
+ * The topic's sources once sources.json is applied to the stored ones, in the file's order.
+ * A source that needs no change is returned as the same object.
+ */
+export function reconcile(
+  topic: Declaration,
+  stored: SourceState[],
+  seeds: Map<string, Seed>,
+  now: number,
+  settings: Settings,
+): SourceState[] {
+  const states = new Map(stored.map((state) => [state.id, state]));
+  const valid = new Set(topic.sources.map((config) => config.id));
+  for (const [id, seed] of seeds) {
+    if (states.has(id) || !(valid.has(id) || topic.badEntries.has(id))) continue;
+    states.set(id, seeded({ ...newSource(topic.id, id), declared: true }, seed, settings));
+  }
+  for (const config of topic.sources) {
+    states.set(config.id, configured(states.get(config.id) ?? newSource(topic.id, config.id), config, settings));
+  }
+  for (const [id, { disabled }] of topic.badEntries) {
+    const state = states.get(id);
+    if (disabled && state?.enabled) states.set(id, { ...state, enabled: false });
+  }
+  const isGone = ({ id, declared }: SourceState): boolean =>
+    declared && !topic.incomplete && !valid.has(id) && !topic.badEntries.has(id);
+  return [...states.values()]
+    .map((state) => (isGone(state) ? removed(state, now) : state))
+    .sort((a, b) => a.position - b.position || compareText(a.id, b.id));
+}

@@ -1,0 +1,70 @@
+// On first sight of a topic, its sources start from what an existing source-health.json says.
+
+import * as z from 'zod';
+import { parseDate } from '../util/dates/parse-date.js';
+import { ERROR_KINDS, errorLine } from '../util/failure.js';
+import { parseJson, readConfigText, Unreadable } from '../util/files/json-file.js';
+import { oneOf, wholeNumber } from '../util/typed.js';
+import { redact } from '../util/web/secrets.js';
+import { STATUSES } from './state.js';
+import type { SourceState, Status } from './types.js';
+
+/** What an existing source-health.json says about a source. */
+export interface Seed {
+  status: Status;
+  generation: number;
+  error_count: number;
+  item_count: number;
+  fetched_at: string | null;
+  last_success_at: string | null;
+  last_error: string | null;
+  last_error_kind: SourceState['last_error_kind'];
+  last_error_at: string | null;
+  failing_since: string | null;
+}
+
+// Another program wrote this file, and a value that it got wrong should cost that value only.
+const count = wholeNumber(0, Number.MAX_SAFE_INTEGER / 2).catch(0);
+const time = z
+  .string()
+  .transform((text) => parseDate(text, { timezone: null }))
+  .catch(null);
+const entrySchema = z.object({
+  status: oneOf(STATUSES).catch('ok'),
+  generation: count,
+  consecutive_failures: count,
+  item_count: count,
+  last_fetch_at: time,
+  last_success_at: time,
+  last_error_at: time,
+  failing_since: time,
+  last_error: z
+    .string()
+    .transform((text) => errorLine(redact(text)) || null)
+    .catch(null),
+  last_error_kind: z.enum(ERROR_KINDS).nullable().catch(null),
+});
+const fileSchema = z.object({ sources: z.record(z.string(), entrySchema.nullable().catch(null)) });
+
+function toSeed({ consecutive_failures, last_fetch_at, ...entry }: z.output<typeof entrySchema>): Seed {
+  return {
+    ...entry,
+    error_count: consecutive_failures,
+    fetched_at: last_fetch_at ?? entry.last_error_at ?? entry.last_success_at,
+    last_error_kind: entry.last_error_kind ?? (entry.last_error?.startsWith('HTTP') ? 'http' : null),
+    failing_since: consecutive_failures > 0 ? (entry.failing_since ?? entry.last_error_at) : null,
+  };
+}
+
+/** What an existing source-health.json says, by source id. One that cannot be read says nothing. */
+export function readSeeds(path: string): Map<string, Seed> {
+  try {
+    const sources = fileSchema.safeParse(parseJson(readConfigText(path) ?? '{}')).data?.sources ?? {};
+    return new Map(
+      Object.entries(sources).flatMap(([id, entry]) => (entry ? [[id, toSeed(entry)] as const] : [])),
+    );
+  } catch (error) {
+    if (error instanceof Unreadable) return new Map();
+    throw error;
+  }
+}

@@ -1,0 +1,76 @@
+import type { Settings } from '../config/settings.js';
+import { DAY, HOUR, isAhead, iso, MINUTE, SECOND } from '../util/time.js';
+import type { SourceState } from './types.js';
+
+export type Freshness = 'fresh' | 'stale' | 'expired';
+export type WaitReason = 'not_due' | 'backoff' | 'paused' | 'retry_after' | 'leased';
+
+const MAX_SUGGESTED_TTL = 6 * HOUR;
+const LEASE_MARGIN = MINUTE;
+/** Processes on one machine agree on the time to well within this. */
+const CLOCK_TOLERANCE = MINUTE;
+
+/** The user's TTL stands. The default one is lengthened, never shortened, by what the server suggests. */
+function ttlOf(state: SourceState): number {
+  if (state.ttl_seconds !== null) return state.ttl_seconds * SECOND;
+  const suggested = Math.max(state.feed_ttl_seconds ?? 0, state.max_age_seconds ?? 0) * SECOND;
+  return Math.max((state.type === 'rsshub' ? 10 : 30) * MINUTE, Math.min(suggested, MAX_SUGGESTED_TTL));
+}
+
+/** Doubles with each failure, so that a short outage cannot use up the ten that pause a source. */
+export const waitAfterFailure = (failures: number): number => Math.min(5 * MINUTE * 2 ** (failures - 1), 2 * HOUR);
+
+/** Counted from the start of the minute, so that a daily cron job is never a few seconds early. */
+export const pauseEnd = (failedAt: number, settings: Settings): number =>
+  Math.floor(failedAt / MINUTE) * MINUTE + settings.pause_hours * HOUR;
+
+export function lifetime(state: SourceState, succeededAt: number, settings: Settings) {
+  const expiry = succeededAt + ttlOf(state);
+  return { expires_at: iso(expiry), stale_until: iso(expiry + settings.stale_hours * HOUR) };
+}
+
+/** `null` for a source that has never succeeded. */
+export function freshnessOf(state: SourceState, now: number): Freshness | null {
+  if (state.expires_at === null) return null;
+  if (isAhead(state.expires_at, now)) return 'fresh';
+  return isAhead(state.stale_until, now) ? 'stale' : 'expired';
+}
+
+/** An attempt dated in the future: every wait counted from it is meaningless, and could last for years. */
+const clockWentBack = (state: SourceState, now: number): boolean =>
+  isAhead(state.fetched_at, now + CLOCK_TOLERANCE);
+
+export const isPaused = (state: SourceState, now: number): boolean =>
+  state.status === 'error' && isAhead(state.next_fetch_at, now) && !clockWentBack(state, now);
+
+export const leaseEnd = (now: number, timeoutMs: number): number => now + timeoutMs + LEASE_MARGIN;
+
+/** A lease that ends later than any we could have given was taken before the clock went back. */
+const isLeased = (state: SourceState, now: number, timeoutMs: number): boolean =>
+  isAhead(state.refresh_locked_until, now) &&
+  !isAhead(state.refresh_locked_until, leaseEnd(now, timeoutMs) + CLOCK_TOLERANCE);
+
+/** When the source may next be fetched. A TTL ends a little early, so that cron never misses a beat. */
+export function dueAt(state: SourceState): number {
+  if (state.next_fetch_at === null) return 0;
+  const afterSuccess = state.error_count === 0 && state.status !== 'error';
+  return Date.parse(state.next_fetch_at) - (afterSuccess ? Math.min(ttlOf(state) / 10, MINUTE) : 0);
+}
+
+/** Why the source must not be fetched now, or `null` if it may be. */
+export function reasonToWait(
+  state: SourceState,
+  now: number,
+  { force, timeoutMs }: { force: boolean; timeoutMs: number },
+): WaitReason | null {
+  if (isLeased(state, now, timeoutMs)) return 'leased';
+  if (clockWentBack(state, now)) return null;
+  if (isPaused(state, now)) return 'paused';
+  if (isAhead(state.retry_after, now)) return 'retry_after';
+  if (force || dueAt(state) <= now) return null;
+  return state.error_count > 0 ? 'backoff' : 'not_due';
+}
+
+/** One request a day goes without validators, against servers that answer 304 for ever. */
+export const mayAskConditionally = (state: SourceState, now: number): boolean =>
+  isAhead(state.full_fetch_at, now - DAY + MINUTE) && !clockWentBack(state, now);

@@ -1,0 +1,67 @@
+import type { ErrorKind } from '../util/failure.js';
+
+export type Status = 'ok' | 'degraded' | 'error';
+export type Outcome = 'fetched' | 'not_modified' | 'failed' | 'offline' | 'skipped';
+
+/** `<topic>/<id>`, which names a source in the database. Files, hashes and commands use the plain id. */
+export type SourceKey = string & { readonly brand: 'SourceKey' };
+
+/** A row of the `source` table. docs/tables.md explains the columns that users may rely on. */
+export interface SourceState {
+  source_id: SourceKey;
+  topic_id: string;
+  id: string;
+  name: string;
+  type: string;
+  url: string | null;
+  enabled: boolean;
+  /** Listed in sources.json, as opposed to made by a push. */
+  declared: boolean;
+  position: number;
+  weight: number;
+  ttl_seconds: number | null;
+  removed_at: string | null;
+  /** These three notice changes to how it is reached, how it is read, and how long its items last. */
+  reach_hash: string;
+  read_hash: string;
+  timing_hash: string;
+
+  status: Status;
+  generation: number;
+  item_count: number;
+  fetched_at: string | null;
+  last_success_at: string | null;
+  expires_at: string | null;
+  stale_until: string | null;
+  next_fetch_at: string | null;
+  retry_after: string | null;
+  error_count: number;
+  last_error: string | null;
+  last_error_kind: ErrorKind | null;
+  last_error_at: string | null;
+  failing_since: string | null;
+  offline_reason: string | null;
+  attempts: number;
+  recent: string;
+
+  etag: string | null;
+  last_modified: string | null;
+  /** Which of an RSSHub source's instances the validators came from. */
+  validated_url_hash: string | null;
+  body_hash: string | null;
+  /** When a whole body last came. */
+  full_fetch_at: string | null;
+  feed_ttl_seconds: number | null;
+  max_age_seconds: number | null;
+
+  moved_to: string | null;
+  garbled: boolean;
+  truncated: boolean;
+  last_new_at: string | null;
+  usual_gap_seconds: number | null;
+
+  refresh_owner: string | null;
+  refresh_locked_until: string | null;
+}
+
+export type Lease = Pick<SourceState, 'source_id' | 'refresh_owner' | 'refresh_locked_until'>;

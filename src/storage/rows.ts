@@ -1,0 +1,26 @@
+import type { SourceKey } from '../sources/types.js';
+
+/** The exported Drizzle tables type `source_id` as plain text, so that users can compare it with any string. */
+export type Keyed<Row> = Row & { source_id: SourceKey };
+
+export const keyed = <Row extends { source_id: string }>(rows: Row[]): Keyed<Row>[] => rows as Keyed<Row>[];
+
+/** The generation of imported history. No source is ever at it, so such items are never current. */
+export const IMPORTED_GENERATION = -1;
+
+/** What can change about an item without its text changing. */
+export const ITEM_LABELS = [
+  'guid',
+  'url',
+  'event_id',
+  'published_at',
+  'guid_shared',
+  'link_shared',
+  'source_name',
+  'extra',
+] as const;
+export const ITEM_TEXTS = ['title', 'description', 'content', 'content_hash', 'text_hash'] as const;
+export const ITEM_PLACE = ['generation', 'rank', 'last_seen_at'] as const;
+
+/** Between two exported events. */
+export const BETWEEN_EVENTS = ',\n';

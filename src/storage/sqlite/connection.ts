@@ -1,0 +1,51 @@
+import Sqlite from 'better-sqlite3';
+import { type BetterSQLite3Database, drizzle } from 'drizzle-orm/better-sqlite3';
+import { MIB } from '../../util/limits.js';
+
+/** A checkpoint blocks the event loop, for as long as these pages take to reach the disk. */
+const CHECKPOINT_PAGES = 500;
+const MAX_IDLE_WAL_BYTES = 16 * MIB;
+
+/** One connection. A transaction has it alone until it ends. */
+export class Connection {
+  readonly sqlite: Sqlite.Database;
+  readonly orm: BetterSQLite3Database;
+  private readonly made = new Map<(on: Connection) => unknown, unknown>();
+
+  constructor(path: string, options: Sqlite.Options = {}) {
+    // SQLite's own busy timeout would block the event loop. `whenUnlocked` does the waiting.
+    this.sqlite = new Sqlite(path, { ...options, timeout: 0 });
+    this.orm = drizzle(this.sqlite);
+  }
+
+  configure(): void {
+    this.sqlite.pragma('synchronous = NORMAL');
+    this.sqlite.pragma(`wal_autocheckpoint = ${CHECKPOINT_PAGES}`);
+    this.sqlite.pragma(`journal_size_limit = ${MAX_IDLE_WAL_BYTES}`);
+  }
+
+  /** Calls `make` on first use, and gives the same result from then on. */
+  once<T>(make: (on: Connection) => T): T {
+    if (!this.made.has(make)) this.made.set(make, make(this));
+    return this.made.get(make) as T;
+  }
+
+  /** Runs a statement that has no parameters. */
+  run(statement: string): void {
+    this.sqlite.exec(statement);
+  }
+
+  /** BEGIN alone would leave the snapshot to the first query. */
+  beginRead(): void {
+    this.run('BEGIN; SELECT 1 FROM sqlite_master LIMIT 1');
+  }
+
+  /** Ends the transaction, if an error has not ended it already. */
+  rollBack(): void {
+    if (this.sqlite.inTransaction) this.run('ROLLBACK');
+  }
+
+  close(): void {
+    this.sqlite.close();
+  }
+}

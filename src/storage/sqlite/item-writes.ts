@@ -1,0 +1,86 @@
+import { and, eq, inArray, lte, sql } from 'drizzle-orm';
+import type { ItemWrite } from '../../items/types.js';
+import { ITEM_LABELS, ITEM_PLACE, ITEM_TEXTS } from '../rows.js';
+import type { ItemWrites } from '../storage.js';
+import type { Connection } from './connection.js';
+import { readCounter, setCounter } from './counters.js';
+import { formerEvent, sourceItem as item, source } from './schema.js';
+import { updateIndex } from './search-index.js';
+import { param, params, prepared, rowParams } from './statements.js';
+
+const ofSource = eq(item.source_id, param('source_id'));
+const thisItem = and(ofSource, eq(item.item_id, param('item_id')));
+const INDEXED = {
+  change_seq: item.change_seq,
+  title: item.title,
+  description: item.description,
+  content: item.content,
+};
+
+const update = (names: readonly string[]) =>
+  prepared((orm) => orm.update(item).set(params(names)).where(thisItem));
+
+const insert = prepared((orm) => orm.insert(item).values(rowParams(item)));
+const rewrite = update([...ITEM_LABELS, ...ITEM_TEXTS, ...ITEM_PLACE, 'change_seq', 'imported_at']);
+const relabel = update(ITEM_LABELS);
+const move = update(ITEM_PLACE);
+const selectIndexed = prepared((orm) => orm.select(INDEXED).from(item).where(thisItem));
+const insertFormer = prepared((orm) =>
+  orm.insert(formerEvent).values(rowParams(formerEvent)).onConflictDoNothing(),
+);
+const restamp = prepared((orm) =>
+  orm
+    .update(item)
+    .set(params(['generation', 'last_seen_at']))
+    .where(and(ofSource, eq(item.generation, sql`${param('generation')} - 1`))),
+);
+
+const isUnchanged = and(eq(item.change_seq, param('change_seq')), eq(item.generation, param('generation')));
+const selectUnchanged = prepared((orm) => orm.select(INDEXED).from(item).where(isUnchanged));
+const deleteUnchanged = prepared((orm) => orm.delete(item).where(isUnchanged));
+
+function writeItems(on: Connection, items: ItemWrite[]): void {
+  if (items.length === 0) return;
+  // The numbers are taken under the write lock, so their order is commit order.
+  const last = readCounter(on, 'change_seq');
+  setCounter(on, 'change_seq', last + items.length);
+  const replaced = items.flatMap((each) => (each.isNew ? [] : selectIndexed(on).all(each)));
+  const indexed = items.map((each, i) => {
+    const own = { change_seq: last + i + 1, first_seen_at: each.last_seen_at };
+    (each.isNew ? insert : rewrite)(on).run(each.entry, each, own);
+    const { title, description, content } = each.entry;
+    return { change_seq: own.change_seq, title, description, content };
+  });
+  updateIndex(on, replaced, indexed);
+}
+
+export const itemWrites = (on: Connection): ItemWrites => ({
+  async applyItemPlans(plans) {
+    for (const { moved, relabelled, formerEvents } of plans) {
+      for (const place of moved) move(on).run(place);
+      for (const labels of relabelled) relabel(on).run(labels);
+      for (const former of formerEvents) insertFormer(on).run(former);
+    }
+    writeItems(
+      on,
+      plans.flatMap((plan) => plan.written),
+    );
+  },
+
+  async restampItems(stamps) {
+    for (const stamp of stamps) restamp(on).run(stamp);
+  },
+
+  async deleteItems(refs) {
+    const gone = refs.flatMap((ref) => selectUnchanged(on).all(ref));
+    for (const ref of refs) deleteUnchanged(on).run(ref);
+    updateIndex(on, gone, []);
+    return gone.length;
+  },
+
+  async deleteFormerEvents(topicId, replacedUntil) {
+    const sources = on.orm.select({ key: source.source_id }).from(source).where(eq(source.topic_id, topicId));
+    const isOld = and(inArray(formerEvent.source_id, sources), lte(formerEvent.replaced_at, replacedUntil));
+    on.orm.delete(formerEvent).where(isOld).run();
+  },
+});

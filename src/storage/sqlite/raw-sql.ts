@@ -1,0 +1,35 @@
+import { messageOf, StoreError } from '../../util/errors.js';
+import type { SqlValue, Storage } from '../storage.js';
+import { Connection } from './connection.js';
+import { explainSqliteError } from './errors.js';
+
+const READ_ONLY = 'only a query that reads is allowed, such as SELECT';
+
+/** `?1` is a name to better-sqlite3, and a bare `?` is a position. */
+const bindings = (query: string, values: readonly SqlValue[]): unknown =>
+  /\?\d/.test(query) && values.length > 0 ? Object.fromEntries(values.map((value, i) => [i + 1, value])) : values;
+
+const blobAsHex = (value: SqlValue | Buffer): SqlValue => (Buffer.isBuffer(value) ? value.toString('hex') : value);
+
+/** Runs the user's own query, on a connection of its own that cannot write. */
+export function runQuery(
+  path: string,
+  query: string,
+  values: readonly SqlValue[],
+): Awaited<ReturnType<Storage['query']>> {
+  let connection: Connection | undefined;
+  try {
+    connection = new Connection(path, { readonly: true });
+    connection.beginRead();
+    const statement = connection.sqlite.prepare<unknown[], (SqlValue | Buffer)[]>(query);
+    if (!statement.reader || !statement.readonly) throw new Error(READ_ONLY);
+    const rows = statement.raw().all(bindings(query, values));
+    return { columns: statement.columns().map(({ name }) => name), rows: rows.map((row) => row.map(blobAsHex)) };
+  } catch (error) {
+    const explained = explainSqliteError(error, path);
+    if (explained instanceof StoreError) throw explained;
+    throw new StoreError('invalid_input', `Bad query: ${messageOf(error)}.`);
+  } finally {
+    connection?.close();
+  }
+}

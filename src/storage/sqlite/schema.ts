@@ -1,0 +1,257 @@
+// docs/tables.md lists the columns that users may rely on. After a change here, run `npm run migrations`.
+import { sql } from 'drizzle-orm';
+import {
+  foreignKey,
+  index,
+  integer,
+  primaryKey,
+  real,
+  sqliteTable,
+  sqliteView,
+  text,
+  uniqueIndex,
+} from 'drizzle-orm/sqlite-core';
+import type { Outcome, Status } from '../../sources/types.js';
+import type { ErrorKind } from '../../util/failure.js';
+
+const flag = () => integer({ mode: 'boolean' }).notNull();
+
+export const topic = sqliteTable('topic', {
+  topic_id: text().primaryKey(),
+  started_export: integer().notNull().default(0),
+  published_export: integer().notNull().default(0),
+  archived_hash: text(),
+  adopted_hash: text(),
+});
+
+export const source = sqliteTable(
+  'source',
+  {
+    source_id: text().primaryKey(),
+    topic_id: text().notNull(),
+    id: text().notNull(),
+    name: text().notNull(),
+    type: text().notNull(),
+    url: text(),
+    enabled: flag(),
+    declared: flag(),
+    position: integer().notNull(),
+    weight: real().notNull(),
+    ttl_seconds: integer(),
+    removed_at: text(),
+    reach_hash: text().notNull(),
+    read_hash: text().notNull(),
+    timing_hash: text().notNull(),
+
+    status: text().$type<Status>().notNull(),
+    generation: integer().notNull(),
+    item_count: integer().notNull(),
+    fetched_at: text(),
+    last_success_at: text(),
+    expires_at: text(),
+    stale_until: text(),
+    next_fetch_at: text(),
+    retry_after: text(),
+    error_count: integer().notNull(),
+    last_error: text(),
+    last_error_kind: text().$type<ErrorKind>(),
+    last_error_at: text(),
+    failing_since: text(),
+    offline_reason: text(),
+    attempts: integer().notNull(),
+    recent: text().notNull(),
+
+    etag: text(),
+    last_modified: text(),
+    validated_url_hash: text(),
+    body_hash: text(),
+    full_fetch_at: text(),
+    feed_ttl_seconds: integer(),
+    max_age_seconds: integer(),
+
+    moved_to: text(),
+    garbled: flag(),
+    truncated: flag(),
+    last_new_at: text(),
+    usual_gap_seconds: integer(),
+
+    refresh_owner: text(),
+    refresh_locked_until: text(),
+  },
+  (table) => [index('source_by_topic').on(table.topic_id)],
+);
+
+// The long texts come last, so that reading the other columns never touches an overflow page.
+export const sourceItem = sqliteTable(
+  'source_item',
+  {
+    source_id: text()
+      .notNull()
+      .references(() => source.source_id),
+    item_id: text().notNull(),
+    generation: integer().notNull(),
+    rank: integer().notNull(),
+    change_seq: integer().notNull(),
+    event_id: text().notNull(),
+    content_hash: text().notNull(),
+    text_hash: text().notNull(),
+    published_at: text(),
+    first_seen_at: text().notNull(),
+    last_seen_at: text().notNull(),
+    imported_at: text(),
+    backlog: flag(),
+    guid_shared: flag(),
+    link_shared: flag(),
+    guid: text(),
+    url: text().notNull(),
+    title: text().notNull(),
+    source_name: text(),
+    extra: text(),
+    description: text().notNull(),
+    content: text(),
+  },
+  (table) => [
+    primaryKey({ columns: [table.source_id, table.item_id] }),
+    index('item_by_generation').on(table.source_id, table.generation, table.last_seen_at),
+    uniqueIndex('item_by_change').on(table.change_seq),
+  ],
+);
+
+/** The ids that an item had before its headline or link changed. */
+export const formerEvent = sqliteTable(
+  'former_event',
+  {
+    source_id: text().notNull(),
+    item_id: text().notNull(),
+    event_id: text().notNull(),
+    content_hash: text().notNull(),
+    replaced_at: text().notNull(),
+  },
+  (table) => [
+    primaryKey({ columns: [table.source_id, table.item_id, table.event_id] }),
+    foreignKey({
+      columns: [table.source_id, table.item_id],
+      foreignColumns: [sourceItem.source_id, sourceItem.item_id],
+    }).onDelete('cascade'),
+  ],
+);
+
+export const fetchLog = sqliteTable(
+  'fetch_log',
+  {
+    source_id: text()
+      .notNull()
+      .references(() => source.source_id, { onDelete: 'cascade' }),
+    attempt: integer().notNull(),
+    started_at: text().notNull(),
+    outcome: text().$type<Exclude<Outcome, 'skipped'>>().notNull(),
+    http_status: integer(),
+    duration_ms: integer().notNull(),
+    bytes: integer(),
+    new_items: integer().notNull(),
+    updated_items: integer().notNull(),
+    error: text(),
+    error_kind: text().$type<ErrorKind>(),
+    status_before: text().$type<Status>().notNull(),
+    status_after: text().$type<Status>().notNull(),
+  },
+  (table) => [primaryKey({ columns: [table.source_id, table.attempt] })],
+);
+
+export const digest = sqliteTable(
+  'digest',
+  {
+    digest_seq: integer().primaryKey({ autoIncrement: true }),
+    topic_id: text().notNull(),
+    channel: text().notNull(),
+    digest_id: text().notNull(),
+    recorded_at: text().notNull(),
+  },
+  (table) => [uniqueIndex('digest_by_id').on(table.topic_id, table.channel, table.digest_id)],
+);
+
+/** A copy of each item as it was shown, so that edits and pruning do not change what a digest remembers. */
+export const digestItem = sqliteTable(
+  'digest_item',
+  {
+    digest_seq: integer()
+      .notNull()
+      .references(() => digest.digest_seq, { onDelete: 'cascade' }),
+    story: integer().notNull(),
+    delivered: flag(),
+    source_id: text().notNull(),
+    item_id: text().notNull(),
+    event_id: text().notNull(),
+    content_hash: text().notNull(),
+    title: text().notNull(),
+    url: text().notNull(),
+    link_shared: flag(),
+    source_name: text(),
+    published_at: text(),
+    first_seen_at: text().notNull(),
+  },
+  (table) => [primaryKey({ columns: [table.digest_seq, table.source_id, table.item_id] })],
+);
+
+export const importedFile = sqliteTable(
+  'imported_file',
+  {
+    topic_id: text().notNull(),
+    name: text().notNull(),
+    sha256: text().notNull(),
+    taken_at: text().notNull(),
+  },
+  (table) => [primaryKey({ columns: [table.topic_id, table.name] })],
+);
+
+/** Numbers that must never be given out twice, whatever has been pruned. */
+export const counter = sqliteTable('counter', { name: text().primaryKey(), value: integer().notNull() });
+
+// Views use only SQL that the sqlite3 shell 3.40 knows: one newer construct makes the whole file unreadable to it.
+export const latestItem = sqliteView('latest_item', {
+  topic_id: text().notNull(),
+  source_id: text().notNull(),
+  item_id: text().notNull(),
+  generation: integer().notNull(),
+  rank: integer().notNull(),
+  event_id: text().notNull(),
+  title: text().notNull(),
+  url: text().notNull(),
+  description: text().notNull(),
+  content: text(),
+  content_hash: text().notNull(),
+  source_name: text().notNull(),
+  published_at: text(),
+  first_seen_at: text().notNull(),
+  last_seen_at: text().notNull(),
+}).as(sql`
+  SELECT s.topic_id, i.source_id, i.item_id, i.generation, i.rank, i.event_id, i.title, i.url, i.description,
+    i.content, i.content_hash, coalesce(i.source_name, s.name) AS source_name, i.published_at, i.first_seen_at,
+    i.last_seen_at
+  FROM source s JOIN source_item i ON i.source_id = s.source_id AND i.generation = s.generation`);
+
+export const sourceHealth = sqliteView('source_health', {
+  source_id: text().notNull(),
+  topic_id: text().notNull(),
+  name: text().notNull(),
+  status: text().$type<Status>().notNull(),
+  freshness: text({ enum: ['fresh', 'stale', 'expired'] }),
+  error_count: integer().notNull(),
+  last_error: text(),
+  last_error_kind: text().$type<ErrorKind>(),
+  failing_since: text(),
+  offline_reason: text(),
+  last_success_at: text(),
+  next_fetch_at: text(),
+  generation: integer().notNull(),
+  item_count: integer().notNull(),
+  recent: text().notNull(),
+}).as(sql`
+  SELECT source_id, topic_id, name, status,
+    CASE WHEN expires_at IS NULL THEN NULL
+      WHEN expires_at > strftime('%Y-%m-%dT%H:%M:%SZ', 'now') THEN 'fresh'
+      WHEN stale_until > strftime('%Y-%m-%dT%H:%M:%SZ', 'now') THEN 'stale'
+      ELSE 'expired' END AS freshness,
+    error_count, last_error, last_error_kind, failing_since, offline_reason, last_success_at, next_fetch_at,
+    generation, item_count, recent
+  FROM source WHERE enabled AND removed_at IS NULL`);

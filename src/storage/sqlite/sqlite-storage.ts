@@ -1,0 +1,146 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import type { Lock, ReadTx, SqlValue, Storage, WriteOptions, WriteTx } from '../storage.js';
+import { copyDatabase } from './backup.js';
+import { Connection } from './connection.js';
+import { digestOperations } from './digests.js';
+import { explainSqliteError, whenUnlocked } from './errors.js';
+import { exchangeOperations } from './exchange.js';
+import { itemReads } from './item-reads.js';
+import { itemWrites } from './item-writes.js';
+import { migrate } from './migrate.js';
+import { runQuery } from './raw-sql.js';
+import { continueMerge, markCompacted, needsCompacting, startMerge } from './search-index.js';
+import { sourceOperations } from './sources.js';
+
+const MAX_IDLE_CONNECTIONS = 2;
+
+const transactionOn = (on: Connection): WriteTx => ({
+  ...sourceOperations(on),
+  ...itemReads(on),
+  ...itemWrites(on),
+  ...digestOperations(on),
+  ...exchangeOperations(on),
+});
+
+/** SQLite has one write lock for the whole file, so what a write asks to lock does not matter here. */
+class SqliteStorage implements Storage {
+  /** The last one used comes first, as its cache is warm. */
+  private readonly idle: Connection[];
+  /** Never writes, so that `data_version` tells it of every write. */
+  private watcher: Connection | undefined;
+
+  constructor(
+    private readonly path: string,
+    private readonly patienceMs: number,
+    first: Connection,
+  ) {
+    this.idle = [first];
+  }
+
+  read<T>(work: (tx: ReadTx) => Promise<T>): Promise<T> {
+    return this.reading((on) => work(on.once(transactionOn)));
+  }
+
+  write<T>(_: Lock, work: (tx: WriteTx) => Promise<T>, options?: WriteOptions): Promise<T> {
+    return this.writing((on) => work(on.once(transactionOn)), options);
+  }
+
+  async query(text: string, values: readonly SqlValue[]): ReturnType<Storage['query']> {
+    return runQuery(this.path, text, values);
+  }
+
+  version(): Promise<string> {
+    return whenUnlocked(this.path, this.patienceMs, () => {
+      this.watcher ??= this.connect();
+      return String(this.watcher.sqlite.pragma('data_version', { simple: true }));
+    });
+  }
+
+  async compact(): Promise<void> {
+    if (!(await this.reading(needsCompacting))) return;
+    let merged = await this.writing(startMerge);
+    while (merged) {
+      await nextTurn();
+      merged = await this.writing(continueMerge);
+    }
+    await this.writing(markCompacted);
+  }
+
+  copyTo(path: string): Promise<void> {
+    return this.reading((on) => copyDatabase(on, path));
+  }
+
+  async close(): Promise<void> {
+    this.watcher?.close();
+    for (const connection of this.idle.splice(0)) connection.close();
+  }
+
+  private reading<T>(work: (on: Connection) => T | Promise<T>): Promise<T> {
+    return this.inTransaction((on) => on.beginRead(), this.patienceMs, work);
+  }
+
+  private writing<T>(work: (on: Connection) => T | Promise<T>, options: WriteOptions = {}): Promise<T> {
+    const { durable = false, patienceMs = this.patienceMs } = options;
+    // The lock is taken first: a read that becomes a write later fails at once if anyone else has written.
+    const begin = (on: Connection): void =>
+      on.run(`PRAGMA synchronous = ${durable ? 'FULL' : 'NORMAL'}; BEGIN IMMEDIATE`);
+    return this.inTransaction(begin, patienceMs, async (on) => {
+      const result = await work(on);
+      on.run('COMMIT');
+      return result;
+    });
+  }
+
+  private async inTransaction<T>(
+    begin: (on: Connection) => void,
+    patienceMs: number,
+    work: (on: Connection) => T | Promise<T>,
+  ): Promise<T> {
+    const connection = await whenUnlocked(this.path, patienceMs, () => this.take(begin));
+    try {
+      return await work(connection);
+    } catch (error) {
+      throw explainSqliteError(error, this.path);
+    } finally {
+      this.giveBack(connection);
+    }
+  }
+
+  private take(begin: (on: Connection) => void): Connection {
+    const connection = this.idle.pop() ?? this.connect();
+    try {
+      begin(connection);
+      return connection;
+    } catch (error) {
+      this.giveBack(connection);
+      throw error;
+    }
+  }
+
+  private giveBack(connection: Connection): void {
+    connection.rollBack();
+    if (this.idle.length < MAX_IDLE_CONNECTIONS) this.idle.push(connection);
+    else connection.close();
+  }
+
+  private connect(): Connection {
+    const connection = new Connection(this.path, { fileMustExist: true });
+    connection.configure();
+    return connection;
+  }
+}
+
+/** Makes the file if there is none, and brings it to the current format. */
+export function openSqlite(path: string, patienceMs: number): Promise<Storage> {
+  return whenUnlocked(path, patienceMs, () => {
+    const connection = new Connection(path);
+    try {
+      migrate(connection.sqlite);
+      connection.configure();
+      return new SqliteStorage(path, patienceMs, connection);
+    } catch (error) {
+      connection.close();
+      throw error;
+    }
+  });
+}

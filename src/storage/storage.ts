@@ -1,0 +1,141 @@
+// All that the rest of the code knows about the database. test/storage/contract.ts holds an implementation to it.
+// Operations take and return sets of rows, because on a server each call is a round trip.
+
+import type { Digest, DigestItem, ShownItem } from '../digests/types.js';
+import type { ExportState, ImportedFile } from '../exchange/types.js';
+import type { LoggedAttempt } from '../health/types.js';
+import type {
+  Item,
+  ItemPlace,
+  ItemPlan,
+  ItemRange,
+  ItemRef,
+  KnownItem,
+  SearchFilter,
+  WholeItem,
+} from '../items/types.js';
+import type { Lease, SourceKey, SourceState } from '../sources/types.js';
+
+export type SqlValue = string | number | null;
+
+/** What a write keeps other writers away from. A topic's lock covers its sources. */
+export type Lock = { topic: string } | { sources: readonly SourceKey[] };
+
+export interface WriteOptions {
+  /** Be on the disk before resolving. For what cannot be fetched again after a power cut. */
+  durable?: boolean;
+  /** How long to wait for the lock before rejecting with `busy`, in place of the store's own limit. */
+  patienceMs?: number;
+}
+
+export interface Storage {
+  /** Runs `work` on one consistent snapshot. It neither waits for a writer nor holds one up. */
+  read<T>(work: (tx: ReadTx) => Promise<T>): Promise<T>;
+  /** Runs `work` once, with the lock held: all of it is stored, or none. `work` awaits nothing but `tx`. */
+  write<T>(lock: Lock, work: (tx: WriteTx) => Promise<T>, options?: WriteOptions): Promise<T>;
+  /** Runs a user's own query, which may only read. */
+  query(text: string, values: readonly SqlValue[]): Promise<{ columns: string[]; rows: SqlValue[][] }>;
+  /** Differs from the last answer if any process has written since. */
+  version(): Promise<string>;
+  /** Gives back the room that deleted items took, a little at a time. */
+  compact(): Promise<void>;
+  /** Writes one snapshot to a new SQLite file. */
+  copyTo(path: string): Promise<void>;
+  close(): Promise<void>;
+}
+
+export type ReadTx = SourceReads & ItemReads & DigestReads & ExchangeReads;
+export type WriteTx = ReadTx & SourceWrites & ItemWrites & DigestWrites & ExchangeWrites;
+
+export interface SourceReads {
+  /** Every topic that the store has seen. */
+  topicIds(): Promise<string[]>;
+  /** By position, then id. Disabled and removed sources are among them. */
+  sourcesOf(topicId: string): Promise<SourceState[]>;
+  sources(keys: readonly SourceKey[]): Promise<Map<SourceKey, SourceState>>;
+  /** Newest first. */
+  attempts(key: SourceKey, limit: number): Promise<LoggedAttempt[]>;
+}
+
+export interface SourceWrites {
+  addTopic(topicId: string): Promise<void>;
+  /** Adds or replaces whole rows. */
+  saveSources(states: readonly SourceState[]): Promise<void>;
+  setLeases(leases: readonly Lease[]): Promise<void>;
+  /** Of each source, only the last `keep` attempts stay. */
+  logAttempts(attempts: readonly LoggedAttempt[], keep: number): Promise<void>;
+  /** Deletes those that have no items, with their attempts, and resolves to how many those were. */
+  deleteEmptySources(keys: readonly SourceKey[]): Promise<number>;
+}
+
+/** What an item's source adds to it in an exported event. An item's own `source_name` comes first. */
+export interface SourceLabel {
+  source_id: string;
+  source_name: string;
+  notice?: string;
+}
+
+export interface ItemReads {
+  /** Each source's items, newest generation first. */
+  knownItems(keys: readonly SourceKey[]): Promise<KnownItem[]>;
+  /** Each source's latest generation: in the order of `sources`, and then of the feed. */
+  latestItems(sources: readonly SourceState[]): Promise<ItemRef[]>;
+  itemsIn(ranges: readonly ItemRange[]): Promise<ItemRef[]>;
+  /** In the order of `refs`, here and in the next two. */
+  items(refs: readonly ItemRef[]): Promise<Item[]>;
+  wholeItems(refs: readonly ItemRef[]): Promise<WholeItem[]>;
+  /** The items as exported events in UTF-8, one a line, with commas between. It spares decoding every text. */
+  eventsJson(refs: readonly ItemRef[], labels: ReadonlyMap<SourceKey, SourceLabel>): Promise<Buffer>;
+  /**
+   * Each source's items of `generation`, and those seen at or after `since`, but no imported ones: in the order of
+   * `sources`, then newest generation first, then in feed order.
+   */
+  recentItems(
+    sources: readonly { source_id: SourceKey; generation: number | null }[],
+    since: string,
+  ): Promise<Item[]>;
+  /** The topic's items with these ids, newest first. Then those that once had one, with that id and its hash. */
+  itemsByEventId(topicId: string, eventIds: readonly string[]): Promise<Item[]>;
+  /** The highest change number given out, whatever has been deleted since. */
+  lastChange(): Promise<number>;
+  /** The topic's items with a higher change number than `after`, in that order, but no imported ones. */
+  changedItems(topicId: string, after: number, limit: number): Promise<Item[]>;
+  /** The best of the newest matches, best first. */
+  searchItems(match: string, filter: SearchFilter, limit: number): Promise<Item[]>;
+}
+
+export interface ItemWrites {
+  /** Change numbers follow the order of commits, so a reader that has seen one has seen all lower ones. */
+  applyItemPlans(plans: readonly ItemPlan[]): Promise<void>;
+  /** Carries each source's items from the generation before `generation` into it. */
+  restampItems(stamps: readonly Pick<ItemPlace, 'source_id' | 'generation' | 'last_seen_at'>[]): Promise<void>;
+  /** Spares any item that has changed or moved since its ref was read. Resolves to how many went. */
+  deleteItems(refs: readonly ItemRef[]): Promise<number>;
+  deleteFormerEvents(topicId: string, replacedUntil: string): Promise<void>;
+}
+
+export interface DigestReads {
+  /** Of every channel, newest first. */
+  digests(topicId: string): Promise<Digest[]>;
+  /** Newest digest first, then by story. */
+  shownItems(digests: readonly Digest[]): Promise<ShownItem[]>;
+}
+
+export interface DigestWrites {
+  addDigest(digest: Omit<Digest, 'digest_seq'>): Promise<Digest>;
+  /** Replaces all that the digest had. */
+  setDigestItems(digest: Digest, items: readonly DigestItem[]): Promise<void>;
+  deleteDigests(digests: readonly Digest[]): Promise<void>;
+}
+
+export interface ExchangeReads {
+  /** Of a topic that has been added. */
+  exportState(topicId: string): Promise<ExportState>;
+  importedFiles(topicId: string): Promise<ImportedFile[]>;
+}
+
+export interface ExchangeWrites {
+  updateExportState(topicId: string, change: Partial<Omit<ExportState, 'topic_id'>>): Promise<void>;
+  saveImportedFile(file: ImportedFile): Promise<void>;
+  deleteImportedFiles(topicId: string, names: readonly string[]): Promise<void>;
+}

@@ -1,0 +1,79 @@
+import { namesSecret } from '../config/source-config.js';
+import { entryId, type Topic } from '../config/topic.js';
+import type { Context } from '../context.js';
+import { readTopic, writeTopic } from '../sources/sync.js';
+import { isFirstSight } from '../util/collections.js';
+import { StoreError } from '../util/errors.js';
+import { readInputFile } from '../util/files/input-file.js';
+import { MAX_CONFIG_BYTES } from '../util/files/json-file.js';
+import { shorten } from '../util/text.js';
+import { isWebUrl, withoutFeedScheme } from '../util/web/links.js';
+import { redactUrl, scrub, withoutCredentials } from '../util/web/secrets.js';
+import { editSources, topicToEdit } from './edit.js';
+import { uniqueId } from './naming.js';
+import { type Outline, readOpml, writeOpml } from './opml-file.js';
+
+export interface OpmlImportResult {
+  topic_id: string;
+  /** The ids of the new sources. */
+  added: string[];
+  skipped: { url: string; reason: string }[];
+}
+
+export interface OpmlExportResult {
+  topic_id: string;
+  opml: string;
+  warnings: string[];
+}
+
+const MAX_FEEDS = 50_000;
+
+/** Such a file is often a stranger's, so it can name neither a local file nor a secret. */
+const isUsable = ({ url }: Outline): boolean => isWebUrl(withoutFeedScheme(url)) && !namesSecret(url);
+
+/** The feeds are not fetched here. The next refresh finds out which of them work. */
+export async function importOpml(context: Context, reference: string, file: string): Promise<OpmlImportResult> {
+  const outlines = readOpml(readInputFile(file, MAX_CONFIG_BYTES));
+  if (!outlines.some(isUsable))
+    throw new StoreError('invalid_input', `${file} has no feeds: no <outline> has an http(s) xmlUrl.`);
+  if (outlines.length > MAX_FEEDS)
+    throw new StoreError('too_large', `${file} has more than the limit of ${MAX_FEEDS} feeds.`);
+  const topicId = await topicToEdit(context, reference);
+
+  const result = await editSources(context, topicId, (editor) => {
+    const existing = editor.entries();
+    const [ids, urls] = [new Set(existing.map(entryId)), new Set(existing.map(({ url }) => String(url).trim()))];
+    const skipped: OpmlImportResult['skipped'] = [];
+    const entries = outlines.flatMap((outline) => {
+      const { name, url } = outline;
+      if (isUsable(outline) && isFirstSight(urls, url)) {
+        const id = uniqueId(url, ids);
+        return { id, name: name || id, type: 'rss', url };
+      }
+      skipped.push({
+        url: shorten(redactUrl(url), 200),
+        reason: isUsable(outline) ? 'is there already' : 'is not a plain http(s) address',
+      });
+      return [];
+    });
+    editor.add(entries);
+    return { topic_id: topicId, added: entries.map(({ id }) => id), skipped };
+  });
+  await writeTopic(context, topicId);
+  return result;
+}
+
+export function exportOpml(context: Context, topic: Topic): Promise<OpmlExportResult> {
+  return readTopic(context, topic, () => {
+    const warnings = topic.problems.map(
+      ({ source }) => `${source ?? topic.id} has a configuration problem; "status" shows it.`,
+    );
+    const outlines = topic.sources.flatMap(({ id, name, enabled, urls: [address], reading }) => {
+      if (!enabled || address === undefined) return [];
+      const url = scrub(withoutCredentials(address), reading.credentials);
+      if (url !== address) warnings.push(`The credentials of "${id}" were left out of its address.`);
+      return { name, url };
+    });
+    return { topic_id: topic.id, opml: writeOpml(topic.name, outlines), warnings };
+  });
+}

@@ -1,0 +1,62 @@
+import type { Topic } from '../config/topic.js';
+import type { Context } from '../context.js';
+import { pruneArchives } from '../exchange/prune-archives.js';
+import { removed } from '../sources/reconcile.js';
+import {
+  forEachTopic,
+  readTopic,
+  selectTopics,
+  syncTopic,
+  syncVanishedTopics,
+  writeTopic,
+} from '../sources/sync.js';
+import type { ConfigProblem } from '../util/errors.js';
+import { pruneTopic } from './prune-topic.js';
+import { isAbandoned, keepSince } from './retention.js';
+
+export interface PruneOptions {
+  /** Only count. */
+  dryRun?: boolean;
+}
+
+export interface PruneResult {
+  dry_run: boolean;
+  /** How many of each were deleted, or would be. */
+  items: number;
+  sources: number;
+  archives: number;
+  problems: ConfigProblem[];
+}
+
+/** Notices removals first, so that a source which is back in sources.json is never deleted. */
+async function noticeRemovals(context: Context, topic: Topic, since: string): Promise<void> {
+  const { sources } = await syncTopic(context, topic);
+  if (!sources.some((state) => isAbandoned(state, since))) return;
+  await writeTopic(context, topic.id, {
+    adjust: (state) => (isAbandoned(state, since) ? removed(state, context.now()) : state),
+  });
+}
+
+export async function prune(context: Context, { dryRun = false, archives = true }): Promise<PruneResult> {
+  const { settings } = context.configuration();
+  const since = keepSince(context.now(), settings);
+  const topics = selectTopics(context);
+  const { done: readable, problems } = await forEachTopic(context, topics, async (topic) => {
+    await (dryRun ? readTopic(context, topic, () => {}) : noticeRemovals(context, topic, since));
+    return { id: topic.id, archives: archives ? await pruneArchives(context, topic.id, dryRun) : 0 };
+  });
+  if (!dryRun) await syncVanishedTopics(context);
+
+  // A topic whose configuration cannot be read is left alone.
+  const spared = new Set(topics.map(({ id }) => id));
+  for (const { id } of readable) spared.delete(id);
+  const deleted = { items: 0, sources: 0 };
+  for (const id of await context.storage.read((tx) => tx.topicIds())) {
+    if (spared.has(id)) continue;
+    const { items, sources } = await pruneTopic(context, id, dryRun);
+    deleted.items += items;
+    deleted.sources += sources;
+  }
+  if (!dryRun) await context.storage.compact();
+  return { dry_run: dryRun, ...deleted, archives: readable.reduce((sum, it) => sum + it.archives, 0), problems };
+}

@@ -1,0 +1,45 @@
+/** Groups in order of first appearance. Items whose key is `null` are left out. */
+export function groupBy<T, Key>(items: Iterable<T>, keyOf: (item: T) => Key | null): Map<Key, T[]> {
+  const groups = new Map<Key, T[]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    if (key === null) continue;
+    const group = groups.get(key);
+    if (group) group.push(item);
+    else groups.set(key, [item]);
+  }
+  return groups;
+}
+
+/** Adds `key` to `seen`, and says whether it was new there. */
+export function isFirstSight<Key>(seen: Set<Key>, key: Key): boolean {
+  if (seen.has(key)) return false;
+  seen.add(key);
+  return true;
+}
+
+/** The first item of each key, in order. */
+export function uniqueBy<T>(items: readonly T[], keyOf: (item: T) => string): T[] {
+  const seen = new Set<string>();
+  return items.filter((item) => isFirstSight(seen, keyOf(item)));
+}
+
+export function* chunks<T>(items: readonly T[], size: number): Generator<T[]> {
+  for (let start = 0; start < items.length; start += size) yield items.slice(start, start + size);
+}
+
+/** Runs of items whose sizes add up to at most `limit`. An item that is larger by itself stands alone. */
+export function* chunksBySize<T>(items: Iterable<T>, limit: number, sizeOf: (item: T) => number): Generator<T[]> {
+  let chunk: T[] = [];
+  let size = 0;
+  for (const item of items) {
+    if (chunk.length > 0 && size + sizeOf(item) > limit) {
+      yield chunk;
+      chunk = [];
+      size = 0;
+    }
+    chunk.push(item);
+    size += sizeOf(item);
+  }
+  if (chunk.length > 0) yield chunk;
+}
