@@ -21,7 +21,9 @@ import type { Scheduler, SchedulerOptions } from './scheduler/scheduler.js';
 import type { SqlValue } from './storage/storage.js';
 import type { AddressOptions, AddSourceOptions, SourceEditResult } from './subscriptions/edit.js';
 import type { OpmlExportResult, OpmlImportResult } from './subscriptions/opml.js';
+import type { RemoveTopicResult } from './subscriptions/remove-topic.js';
 import type { BackupResult } from './upkeep/backup.js';
+import type { CheckResult } from './upkeep/check.js';
 import type { PruneOptions, PruneResult } from './upkeep/prune.js';
 import type { SqlRow } from './upkeep/sql.js';
 
@@ -32,6 +34,8 @@ import type { SqlRow } from './upkeep/sql.js';
 export interface Store {
   /** The absolute path of the data root. */
   readonly dataRoot: string;
+  /** What opening it found, such as signs that an earlier database was lost. */
+  readonly warnings: readonly string[];
 
   /** Fetches what is due, stores it, exports and prunes. A source that fails is a result, not an error. */
   refresh(options?: RefreshOptions): Promise<RefreshResult>;
@@ -57,7 +61,11 @@ export interface Store {
   prune(options?: PruneOptions): Promise<PruneResult>;
   /** Runs one read-only query. `values` fill its `?` placeholders. */
   sql(query: string, values?: readonly (SqlValue | Date)[]): Promise<SqlRow[]>;
-  /** Writes a consistent copy of the database, even while others write to it. */
+  /** Looks for damage in the database, its search index and the exported files. */
+  check(): Promise<CheckResult>;
+  /** Removes a topic's sources, and moves its folder aside. Its data is kept as long as any removed source's. */
+  removeTopic(topic: string): Promise<RemoveTopicResult>;
+  /** Writes a consistent, checked copy of the database, even while others write to it. */
   backup(file: string): Promise<BackupResult>;
 
   readonly digests: {

@@ -16,6 +16,8 @@ export class Context {
   readonly topics: TopicFiles;
   readonly parser = new ParserThread();
   readonly slots = new Slots();
+  /** What opening the store found. */
+  warnings: string[] = [];
   /** Fires when the store closes, or the embedding program's signal does. */
   readonly stop: LinkedAbort;
 
@@ -24,7 +26,7 @@ export class Context {
     readonly storage: Storage,
     readonly options: StoreOptions,
   ) {
-    this.topics = new TopicFiles(root);
+    this.topics = new TopicFiles(root, Object.keys(options.adapters ?? {}));
     this.stop = linkedAbort(options.signal);
   }
 

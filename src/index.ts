@@ -25,7 +25,7 @@ export type {
   TopicInfo,
   TopicsResult,
 } from './health/status.js';
-export type { ChangesOptions, ChangesResult } from './items/changes.js';
+export type { ChangedEvent, ChangesOptions, ChangesResult } from './items/changes.js';
 export type { StoreEvent } from './items/event.js';
 export type { SearchOptions, SearchResult } from './items/search.js';
 export type { Adapter, AdapterItem, Progress, SourceResult, StatusChange, StoreOptions } from './options.js';
@@ -36,7 +36,9 @@ export type { SqlValue } from './storage/storage.js';
 export { openStore } from './store.js';
 export type { AddressOptions, AddSourceOptions, SourceEditResult } from './subscriptions/edit.js';
 export type { OpmlExportResult, OpmlImportResult } from './subscriptions/opml.js';
+export type { RemoveTopicResult } from './subscriptions/remove-topic.js';
 export type { BackupResult } from './upkeep/backup.js';
+export type { CheckResult } from './upkeep/check.js';
 export type { PruneOptions, PruneResult } from './upkeep/prune.js';
 export type { SqlRow } from './upkeep/sql.js';
 export { type ConfigProblem, StoreError, type StoreErrorCode } from './util/errors.js';

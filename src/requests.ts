@@ -37,7 +37,7 @@ const time = z.preprocess((value) => (value instanceof Date ? value.toJSON() : v
 
 const scoresSchema = z.record(
   eventId,
-  decimal(-Number.MAX_VALUE, Number.MAX_VALUE, 'must be a number'),
+  decimal(-Number.MAX_VALUE, Number.MAX_VALUE, 'must be a number').nullable(),
   'must map each event_id to a number',
 );
 
@@ -46,7 +46,7 @@ export const rankRequest = z.strictObject({
   scores: z
     .preprocess((value) => (value instanceof Map ? Object.fromEntries(value) : value), scoresSchema)
     .optional()
-    .describe('Your own base scores, by event_id.'),
+    .describe('Your own base scores, by event_id. null means no score.'),
   repeats: oneOf(['demote', 'skip'])
     .optional()
     .describe('What to do with stories that a recent digest showed. "demote" if left out.'),

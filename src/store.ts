@@ -13,6 +13,7 @@ import { checked } from './requests.js';
 import type { Scheduler, SchedulerOptions } from './scheduler/scheduler.js';
 import { openSqlite } from './storage/sqlite/sqlite-storage.js';
 import type { SqlValue } from './storage/storage.js';
+import { lossWarnings } from './upkeep/lost-store.js';
 import { Calls } from './util/calls.js';
 import { explainFileError, StoreError } from './util/errors.js';
 import { text } from './util/typed.js';
@@ -23,6 +24,8 @@ const DEFAULT_BUSY_TIMEOUT_MS = 15_000;
 const load = {
   backup: () => import('./upkeep/backup.js'),
   changes: () => import('./items/changes.js'),
+  check: () => import('./upkeep/check.js'),
+  removeTopic: () => import('./subscriptions/remove-topic.js'),
   edit: () => import('./subscriptions/edit.js'),
   events: () => import('./exchange/events.js'),
   export: () => import('./exchange/export.js'),
@@ -89,7 +92,10 @@ const opmlMethods = (context: Context): Store['opml'] => ({
   export: async (topic) => (await load.opml()).exportOpml(context, topicOf(context, topic)),
 });
 
-type PlainMethods = Omit<Store, 'dataRoot' | 'sources' | 'digests' | 'opml' | 'startScheduler' | 'close'>;
+type PlainMethods = Omit<
+  Store,
+  'dataRoot' | 'warnings' | 'sources' | 'digests' | 'opml' | 'startScheduler' | 'close'
+>;
 
 const plainMethods = (context: Context): PlainMethods => ({
   refresh: async (options) => (await load.refresh()).refresh(context, optionsOf(request.refreshOptions, options)),
@@ -137,6 +143,8 @@ const plainMethods = (context: Context): PlainMethods => ({
     const given = checked(request.sqlValues, values, 'values') as SqlValue[];
     return (await load.sql()).query(context, checked(text, query, 'query'), given);
   },
+  check: async () => (await load.check()).check(context),
+  removeTopic: async (topic) => (await load.removeTopic()).removeTopic(context, topicName(topic)),
   backup: async (file) => (await load.backup()).backup(context, filePath(file)),
 });
 
@@ -163,6 +171,7 @@ function createStore(context: Context): Store {
 
   return {
     dataRoot: context.root,
+    warnings: context.warnings,
     ...calls.track({ ...plainMethods(context), startScheduler }),
     sources: calls.track(sourceMethods(context)),
     digests: calls.track(digestMethods(context)),
@@ -190,7 +199,10 @@ export async function openStore(options: StoreOptions = {}): Promise<Store> {
     mkdirSync(root, { recursive: true });
     loadSettings(root, options.settings);
     const storage = await openSqlite(databaseFile(root), options.busyTimeoutMs ?? DEFAULT_BUSY_TIMEOUT_MS);
-    return createStore(new Context(root, storage, options));
+    const context = new Context(root, storage, options);
+    // Whatever goes wrong here is for the first call to report.
+    context.warnings = await lossWarnings(context).catch(() => []);
+    return createStore(context);
   } catch (error) {
     throw explainFileError(error);
   }

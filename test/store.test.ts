@@ -53,7 +53,12 @@ test('scores may be a Map, times a Date, and lists frozen', async () => {
   const w = await world({ a: rss([story('new', { date: START }), story('old', { date: START - 3 * DAY })]) });
   await w.store.refresh({ topics: Object.freeze(['news']) });
   const [, old] = (await w.store.events('news')).events;
-  const { events } = await w.store.digests.rank('news', { scores: new Map([[old.event_id, 9]]) });
+  const { events } = await w.store.digests.rank('news', {
+    scores: new Map([
+      [old.event_id, 9],
+      ['0123456789ab', null],
+    ]),
+  });
   expect(events[0]).toMatchObject({ event_id: old.event_id, base_score: 9 });
   expect((await w.store.digests.record('news', Object.freeze([old.event_id]))).recorded).toBe(1);
 

@@ -5,7 +5,7 @@ import { StoreError } from '../util/errors.js';
 import { readJsonInput } from '../util/files/input-file.js';
 import { checkSize } from '../util/files/json-file.js';
 import { MAX_INGEST_BYTES } from '../util/limits.js';
-import { plural, printable } from '../util/text.js';
+import { firstLines, plural, printable } from '../util/text.js';
 import { define, run } from './run.js';
 import { eventsView, rankView } from './views.js';
 
@@ -28,8 +28,10 @@ function ingestView(result: IngestResult): string[] {
     ? `Recorded a failure of ${name}, which is ${result.status}.`
     : `Stored ${plural(result.stored, 'item')} as generation ${result.generation} of ${name}: ${result.new} new, ${result.updated} updated.`;
   return [
-    ...result.skipped.map(
-      ({ position, id, reason }) => `Skipped item ${position}${id ? ` (${id})` : ''}: it ${reason}.`,
+    ...firstLines(
+      result.skipped.map(
+        ({ position, id, reason }) => `Skipped item ${position}${id ? ` (${id})` : ''}: it ${reason}.`,
+      ),
     ),
     summary,
   ].map(printable);

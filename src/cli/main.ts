@@ -15,7 +15,8 @@ Examples:
   skrya-store digest rank ai
 
 Exit codes: 0 done, even if sources failed; 1 could not do it; 2 bad usage or
-configuration; 3 "status --check" found a source that is not ok.`;
+configuration; 3 "status --check" found a source that is not ok, or "check"
+found damage.`;
 
 function createProgram(): Command {
   const program = new Command(PRODUCT)

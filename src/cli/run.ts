@@ -3,6 +3,7 @@ import type { Store } from '../api.js';
 import type { StoreOptions } from '../options.js';
 import { openStore } from '../store.js';
 import { type ConfigProblem, describeProblem, type StoreErrorCode } from '../util/errors.js';
+import { firstLines } from '../util/text.js';
 import { ProgressLine, warn } from './terminal.js';
 
 export const EXIT = { done: 0, failed: 1, usage: 2, unhealthy: 3 } as const;
@@ -43,6 +44,7 @@ export async function withStore<T>(
   };
   process.on('SIGINT', onSignal).on('SIGTERM', onSignal);
   try {
+    for (const warning of store.warnings) warn(`warning: ${warning}`);
     return await work(store, stop.signal);
   } finally {
     await store.close();
@@ -59,14 +61,19 @@ export async function run<T extends object>(
   const progress = new ProgressLine();
   const onProgress: StoreOptions['onProgress'] = ({ done, total, result }) =>
     progress.show(`${done}/${total} ${result.source_id}`);
-  const result = await withStore(command, { onProgress }, call).finally(() => progress.clear());
+  const told = new Set<string>();
+  const work = (store: Store): Promise<T> => {
+    for (const warning of store.warnings) told.add(warning);
+    return call(store);
+  };
+  const result = await withStore(command, { onProgress }, work).finally(() => progress.clear());
 
   const { problems = [], warnings = [] } = result as { problems?: ConfigProblem[]; warnings?: string[] };
   const output = command.optsWithGlobals().json
     ? JSON.stringify(result, null, process.stdout.isTTY ? 2 : 0)
     : view(result).join('\n');
   if (output) process.stdout.write(`${output}\n`);
-  for (const warning of warnings) warn(`warning: ${warning}`);
+  for (const warning of firstLines(warnings.filter((it) => !told.has(it)))) warn(`warning: ${warning}`);
   for (const problem of problems) warn(`error: ${describeProblem(problem)}`);
   process.exitCode = problems.length > 0 ? EXIT.usage : exitCode(result);
 }

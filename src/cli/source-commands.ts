@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import type { SourceEditResult } from '../subscriptions/edit.js';
-import { plural, printable } from '../util/text.js';
+import { firstLines, plural, printable } from '../util/text.js';
 import { define, run } from './run.js';
 import { historyView } from './views.js';
 
@@ -59,6 +59,19 @@ export function addSourceCommands(program: Command): void {
       run(command, (store) => store.sources.history(topic, id, options), historyView),
     );
 
+  const topic = program.command('topic').description('remove a topic');
+
+  define(topic, 'remove <topic>', 'remove its sources, and move its folder aside', 'topic remove ai').action(
+    (name, _, command) =>
+      run(
+        command,
+        (store) => store.removeTopic(name),
+        ({ topic_id, moved_to }) => [
+          printable(`Removed ${topic_id}.${moved_to ? ` Its folder is now ${moved_to}.` : ''}`),
+        ],
+      ),
+  );
+
   const opml = program.command('opml').description('move feeds from and to a feed reader');
 
   define(
@@ -72,7 +85,7 @@ export function addSourceCommands(program: Command): void {
       (store) => store.opml.import(topic, file),
       ({ topic_id, added, skipped }) =>
         [
-          ...skipped.map(({ url, reason }) => `Skipped ${url}: it ${reason}.`),
+          ...firstLines(skipped.map(({ url, reason }) => `Skipped ${url}: it ${reason}.`)),
           `Added ${plural(added.length, 'source')} to ${topic_id}.`,
         ].map(printable),
     ),

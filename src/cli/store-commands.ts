@@ -82,6 +82,16 @@ export function addStoreCommands(program: Command): void {
       ),
     );
 
+  define(program, 'check', 'look for damage in the database, its search index and the exports', 'check').action(
+    (_, command) =>
+      run(
+        command,
+        (store) => store.check(),
+        ({ ok, faults }) => (ok ? ['No damage found.'] : faults.map(({ message }) => printable(message))),
+        ({ ok }) => (ok ? EXIT.done : EXIT.unhealthy),
+      ),
+  );
+
   define(
     program,
     'backup <file>',

@@ -1,7 +1,10 @@
+import { randomUUID } from 'node:crypto';
+import { renameSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import * as z from 'zod';
 import { parseJson, readConfigText, readingConfig, Unreadable } from '../util/files/json-file.js';
+import { shellWord } from '../util/text.js';
 import { canonical, text } from '../util/typed.js';
 
 const configSchema = z.preprocess(canonical, z.object({ data_root: text.optional() }));
@@ -47,4 +50,18 @@ export function topicPaths(root: string, topicId: string): TopicPaths {
     latest: join(ingest, 'latest-ingest.json'),
     archives: join(ingest, 'normalized'),
   };
+}
+
+/** A folder whose name starts with a dot is no topic. Returns its new path. */
+export function moveTopicAside(root: string, topicId: string): string {
+  const aside = topicPaths(root, `.removed-${randomUUID().slice(0, 8)}-${topicId}`).folder;
+  renameSync(topicPaths(root, topicId).folder, aside);
+  return aside;
+}
+
+/** What a command needs after it to find this data root. Nothing, if it would find it by itself. */
+export function rootFlagFor(root: string): string {
+  const isFoundAnyway =
+    root === (process.env.SKRYA_DATA_ROOT ? findDataRoot(undefined) : join(homedir(), '.skrya'));
+  return isFoundAnyway ? '' : ` --data-root ${shellWord(root)}`;
 }

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import * as z from 'zod';
 import { PRODUCT, VERSION } from '../package.js';
-import { type ConfigProblem, StoreError } from '../util/errors.js';
+import { type ConfigProblem, firstProblems, StoreError } from '../util/errors.js';
 import { parseJson, readConfigText, readingConfig } from '../util/files/json-file.js';
 import { canonical, decimal, isRecord, listOf, oneOf, text, wholeNumber } from '../util/typed.js';
 import { isNetwork } from '../util/web/addresses.js';
@@ -78,12 +78,14 @@ export function loadSettings(root: string, overrides: unknown): { settings: Sett
   const unknown = Object.keys(given).filter((key) => !Object.hasOwn(settings, key) && key !== '$schema');
   return {
     settings,
-    problems: unknown.map((key) => ({
-      file: placeOf(key),
-      source: null,
-      field: key,
-      message: 'is not a setting',
-    })),
+    problems: firstProblems(
+      unknown.map((key) => ({
+        file: placeOf(key),
+        source: null,
+        field: key,
+        message: 'is not a setting',
+      })),
+    ),
   };
 }
 

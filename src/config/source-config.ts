@@ -16,6 +16,9 @@ const OWN_HEADERS =
 const MIN_SECRET = 4;
 const MIN_CREDENTIAL = 8;
 
+/** What people write for `rss`, which reads all of these. */
+const FEED_TYPES = ['atom', 'feed', 'jsonfeed', 'json-feed', 'json_feed', 'json feed', 'rss2', 'rdf'];
+
 export class FieldError extends Error {
   constructor(
     readonly field: string,
@@ -29,6 +32,8 @@ export interface SourcePlace {
   root: string;
   folder: string;
   position: number;
+  /** The types that the embedding program fetches itself. */
+  adapterTypes: string[];
 }
 
 export const namesSecret = (value: string): boolean => value.includes('${');
@@ -36,12 +41,14 @@ export const namesSecret = (value: string): boolean => value.includes('${');
 /** Expands placeholders, and remembers every credential that it comes across. */
 class Secrets {
   readonly credentials: string[] = [];
+  usesVariables = false;
 
   expand(field: string, template: string, isUrl: boolean): string {
     const value = template.replace(PLACEHOLDER, (placeholder, name: string, at: number) => {
       const secret = process.env[name]?.trim();
       if (!secret) throw new FieldError(field, `the environment variable ${name} is not set`);
       this.credentials.push(secret);
+      this.usesVariables = true;
       // As a password or a query value, a secret with "@", "#" or "&" in it would change the URL's meaning.
       const inLogin = /^[^/?#]*@/.test(template.slice(at + placeholder.length));
       return isUrl && (inLogin || template.slice(0, at).includes('?')) ? encodeURIComponent(secret) : secret;
@@ -129,13 +136,23 @@ function reachHash(
   ).slice(0, 8);
 }
 
+/** Of the entry as typed, so that processes with different values of a secret agree on it. */
+function typedHash({ type, url, route, instance_urls, headers, proxy, public_only }: SourceEntry): string {
+  return fingerprint(
+    JSON.stringify([type, url, route, instance_urls, Object.entries(headers).sort(), proxy, public_only]),
+  ).slice(0, 8);
+}
+
 /** Throws a `FieldError` for an entry that cannot be used. */
-export function toSourceConfig(entry: SourceEntry, place: SourcePlace): SourceConfig {
+export function toSourceConfig(given: SourceEntry, place: SourcePlace): SourceConfig {
+  const isAlias = FEED_TYPES.includes(given.type) && !place.adapterTypes.includes(given.type);
+  const entry = isAlias ? { ...given, type: 'rss' } : given;
   const secrets = new Secrets();
   const location = locationOf(entry, place, secrets);
   const headers = headersOf(entry, secrets);
   const proxy = proxyOf(entry, secrets);
   const url = entry.url && secrets.expand('url', entry.url, true);
+  const expandedHash = reachHash(entry, location, headers, proxy);
   const atLeast = (length: number, values: string[]): string[] =>
     spellings(values.filter((it) => it.length >= length));
   return {
@@ -149,7 +166,8 @@ export function toSourceConfig(entry: SourceEntry, place: SourcePlace): SourceCo
     headers,
     proxy,
     publicOnly: entry.public_only,
-    reachHash: reachHash(entry, location, headers, proxy),
+    reachHash: secrets.usesVariables ? typedHash(entry) : expandedHash,
+    secretHash: secrets.usesVariables ? expandedHash : null,
     ttlSeconds: entry.ttl_seconds ?? null,
     timeoutMs: entry.timeout_ms,
     maxBytes: entry.max_bytes,

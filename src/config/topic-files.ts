@@ -25,7 +25,10 @@ const secretsInEnvironment = (): string =>
 export class TopicFiles {
   private readonly cache = new Map<string, { inputs: string[]; topic: Topic }>();
 
-  constructor(private readonly root: string) {}
+  constructor(
+    private readonly root: string,
+    private readonly adapterTypes: string[],
+  ) {}
 
   ids(): string[] {
     const folder = join(this.root, 'topics');
@@ -61,7 +64,7 @@ export class TopicFiles {
     const inputs = [String(meta), String(sources), secretsInEnvironment()];
     const cached = this.cache.get(id);
     if (cached?.inputs.every((input, i) => input === inputs[i])) return cached.topic;
-    const topic = yield* parseTopic(this.root, id, meta, sources);
+    const topic = yield* parseTopic(this.root, id, meta, sources, this.adapterTypes);
     this.cache.set(id, { inputs, topic });
     return topic;
   }

@@ -1,10 +1,12 @@
 import { isFirstSight } from '../util/collections.js';
 import type { ConfigProblem } from '../util/errors.js';
+import { firstProblems } from '../util/errors.js';
 import { parseJson, Unreadable } from '../util/files/json-file.js';
 import type { Language } from '../util/language.js';
 import { oneLine } from '../util/text.js';
 import { canonical, isRecord, language, text, toFlag } from '../util/typed.js';
-import { type TopicPaths, topicPaths } from './data-root.js';
+import { rootFlagFor, type TopicPaths, topicPaths } from './data-root.js';
+import type { SourcePlace } from './source-config.js';
 import { FieldError, toSourceConfig } from './source-config.js';
 import { sourceId, sourceSchema } from './source-schema.js';
 import type { Declaration } from './types.js';
@@ -14,6 +16,8 @@ export interface Topic extends Declaration {
   name: string;
   language: Language;
   paths: TopicPaths;
+  /** Ends a command in advice, so that it can be pasted. */
+  rootFlag: string;
   hasSourcesFile: boolean;
   problems: ConfigProblem[];
   /** Set when a whole file cannot be read. Nothing may then be changed for the topic. */
@@ -36,7 +40,8 @@ export function entryId(entry: unknown): string | undefined {
   return isRecord(fields) ? sourceId.safeParse(fields.id).data : undefined;
 }
 
-function addSource(topic: Topic, root: string, raw: unknown, position: number, seen: Set<string>): void {
+function addEntry(topic: Topic, place: SourcePlace, raw: unknown, seen: Set<string>): void {
+  const { position } = place;
   const fields = canonical(raw);
   const entry = sourceSchema.safeParse(fields, { jitless: position < COMPILE_FROM });
   const id = entry.data?.id ?? entryId(raw);
@@ -49,8 +54,7 @@ function addSource(topic: Topic, root: string, raw: unknown, position: number, s
     return;
   }
   try {
-    if (entry.data)
-      return void topic.sources.push(toSourceConfig(entry.data, { root, folder: topic.paths.folder, position }));
+    if (entry.data) return void topic.sources.push(toSourceConfig(entry.data, place));
     for (const issue of entry.error.issues) report(issue.path.join('.') || null, issue.message);
   } catch (error) {
     if (!(error instanceof FieldError)) throw error;
@@ -92,7 +96,13 @@ function reading<T>(topic: Topic, file: string, content: Content, use: (content:
 }
 
 /** Pauses now and then, so that a caller can let the event loop turn during a long file. */
-export function* parseTopic(root: string, id: string, meta: Content, sources: Content): Generator<void, Topic> {
+export function* parseTopic(
+  root: string,
+  id: string,
+  meta: Content,
+  sources: Content,
+  adapterTypes: string[] = [],
+): Generator<void, Topic> {
   const paths = topicPaths(root, id);
   const declaration = { id, sources: [], badEntries: new Map(), incomplete: false };
   const topic: Topic = {
@@ -100,6 +110,7 @@ export function* parseTopic(root: string, id: string, meta: Content, sources: Co
     name: id,
     language: 'zh-CN',
     paths,
+    rootFlag: rootFlagFor(root),
     hasSourcesFile: sources !== null,
     problems: [],
     unreadable: null,
@@ -107,8 +118,9 @@ export function* parseTopic(root: string, id: string, meta: Content, sources: Co
   reading(topic, paths.meta, meta, (content) => applyMeta(topic, content));
   const seen = new Set<string>();
   for (const [position, raw] of (reading(topic, paths.sources, sources, entriesIn) ?? []).entries()) {
-    addSource(topic, root, raw, position, seen);
+    addEntry(topic, { root, folder: paths.folder, position, adapterTypes }, raw, seen);
     if (position % 100 === 99) yield;
   }
+  topic.problems = firstProblems(topic.problems);
   return topic;
 }

@@ -14,6 +14,8 @@ export interface SourceConfig {
   publicOnly: boolean;
   /** Changes when the way the source is reached does. */
   reachHash: string;
+  /** Changes when the value of one of its `SKRYA_SECRET_` variables does. `null` if it uses none. */
+  secretHash: string | null;
   ttlSeconds: number | null;
   timeoutMs: number;
   maxBytes: number;

@@ -15,11 +15,11 @@ export interface RankOptions extends RecordOptions {
   /** 15 by default. */
   limit?: number;
   /** Your own base scores, by `event_id` or from a function. An event that you give none gets the default one. */
-  scores?: Readonly<Record<string, number>> | ReadonlyMap<string, number> | Scorer;
+  scores?: Readonly<Record<string, number | null>> | ReadonlyMap<string, number | null> | Scorer;
   repeats?: 'demote' | 'skip';
 }
 
-type Scores = Record<string, number> | Scorer;
+type Scores = Record<string, number | null> | Scorer;
 
 export interface RankedEvent extends StoreEvent {
   score: number;

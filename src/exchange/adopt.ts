@@ -64,7 +64,7 @@ async function takeIn(
   if (file.writtenByStore) return { warnings: [], keep: null };
 
   const id = defaultPushedId(topic);
-  const { entries, skipped } = entriesOf(file, topic, id);
+  const { entries, skipped, warnings } = entriesOf(file, topic, id);
   const hash = sha256(bytes);
   const { settings } = context.configuration();
   const store = async (tx: WriteTx): Promise<void> => {
@@ -78,7 +78,7 @@ async function takeIn(
     `${path} had the "${file.layout}" layout and now has "${format}". ` +
     `To keep the Skrya that wrote it working, set "ingest_format": "${file.layout}" in store.json.`;
   return {
-    warnings: file.layout === format ? [] : [otherLayout],
+    warnings: file.layout === format ? warnings : [...warnings, otherLayout],
     keep:
       skipped.length > 0
         ? `${path} has ${plural(skipped.length, 'unusable item')}; the others were stored.`

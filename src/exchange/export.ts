@@ -92,7 +92,7 @@ class Exporter {
     const { topic, now } = this;
     const sources = (await tx.sourcesOf(topic.id)).filter(isActive);
     const health = healthFile(
-      sources.map((source) => describeSource(source, now, topic.language)),
+      sources.map((source) => describeSource(source, now, topic)),
       now,
     );
     await stage(this.temporary.health, `${JSON.stringify(health, null, 2)}\n`);

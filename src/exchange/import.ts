@@ -90,7 +90,8 @@ async function importFile(
   if (hash === knownHash) return null;
   const file = readIngest(path, bytes);
   if (file.writtenByStore) return null;
-  const { entries, skipped } = readPushedItems(file.items, null);
+  const { entries, skipped, warnings: aboutDates } = readPushedItems(file.items, null);
+  warnings.push(...file.warnings, ...aboutDates.map((warning) => `${path}: ${warning}`));
   const taken_at = iso(timeOfFile(file, statSync(path), context.now()));
   if (skipped.length > 0)
     warnings.push(`${path} has ${plural(skipped.length, 'unusable item')}, so cleanup will leave it alone.`);

@@ -6,6 +6,7 @@ import { StoreError } from '../util/errors.js';
 import { parseJsonInput } from '../util/files/input-file.js';
 import { checkSize } from '../util/files/json-file.js';
 import { MAX_ENTRIES, MAX_INGEST_BYTES } from '../util/limits.js';
+import { printable, shorten } from '../util/text.js';
 import { INGEST_V1, INGEST_V2 } from './layouts.js';
 
 const time = z.string('must be a time, as text').nullish();
@@ -29,6 +30,7 @@ export interface IngestFile {
   items: unknown[];
   takenAt: string | null;
   writtenByStore: boolean;
+  warnings: string[];
 }
 
 /** `name` is what to call the content in an error. */
@@ -45,10 +47,16 @@ export function readIngest(name: string, content: string | Uint8Array): IngestFi
   const items = [...(file.events ?? []), ...(file.items ?? [])];
   if (items.length > MAX_ENTRIES)
     throw new StoreError('too_large', `${name} has more than the limit of ${MAX_ENTRIES} items.`);
+  const stamp = file.retrieved_at ?? file.fetched_at ?? '';
+  const takenAt = parseDate(stamp, { timezone: null });
   return {
     layout: file.events ? 'events' : file.interface_version === INGEST_V2 ? 'items' : 'v1',
     items,
-    takenAt: parseDate(file.retrieved_at ?? file.fetched_at ?? '', { timezone: null }),
+    takenAt,
+    warnings:
+      stamp.trim() && !takenAt
+        ? [`${name}: its own time, "${shorten(printable(stamp), 40)}", cannot be read.`]
+        : [],
     writtenByStore: producerSchema.safeParse(file.producer).success,
   };
 }

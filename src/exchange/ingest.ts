@@ -51,24 +51,24 @@ function outcomeOf(
   options: IngestOptions,
   topic: Topic,
   id: string,
-): { result: AttemptResult; skipped: SkippedItem[] } {
+): { result: AttemptResult; skipped: SkippedItem[]; warnings: string[] } {
   if (options.error !== undefined) {
     const message = redact(options.error, topic.sources.find((config) => config.id === id)?.secrets);
-    return { result: { outcome: 'failed', failure: { kind: 'adapter', message } }, skipped: [] };
+    return { result: { outcome: 'failed', failure: { kind: 'adapter', message } }, skipped: [], warnings: [] };
   }
-  const { entries, skipped } = entriesOf(readPush(options), topic, id);
+  const { entries, skipped, warnings } = entriesOf(readPush(options), topic, id);
   if (entries.length === 0 && skipped[0]) {
     throw new StoreError(
       'invalid_input',
       `None of the ${skipped.length} items is usable: the first ${skipped[0].reason}.`,
     );
   }
-  return { result: { outcome: 'fetched', entries, learned: {} }, skipped };
+  return { result: { outcome: 'fetched', entries, learned: {} }, skipped, warnings };
 }
 
 export async function ingest(context: Context, topic: Topic, options: IngestOptions): Promise<IngestResult> {
   const id = options.source ?? defaultPushedId(topic);
-  const { result, skipped } = outcomeOf(options, topic, id);
+  const { result, skipped, warnings } = outcomeOf(options, topic, id);
   const { settings } = await syncTopic(context, topic);
   const store = async (tx: WriteTx): Promise<Committed> => {
     const before = await pushedSource(tx, topic.id, id);
@@ -79,7 +79,7 @@ export async function ingest(context: Context, topic: Topic, options: IngestOpti
   const committed = await context.storage.write({ topic: topic.id }, store, { durable: true });
   context.announce(committed.log.status_before, committed.state);
 
-  const { warnings } = await exportTopic(context, topic, settings.ingest_format);
+  warnings.push(...(await exportTopic(context, topic, settings.ingest_format)).warnings);
   if (!committed.state.enabled)
     warnings.push(`${committed.state.source_id} is disabled, so its items are stored but not exported.`);
   return {

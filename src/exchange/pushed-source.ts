@@ -32,9 +32,10 @@ export async function pushedSource(tx: ReadTx, topicId: string, id: string): Pro
 /** `max_items` does not apply: on a pushed source it tells the agent how much to search for. */
 export function entriesOf(file: IngestFile, topic: Topic, sourceId: string) {
   const reading = topic.sources.find(({ id }) => id === sourceId)?.reading;
-  const { entries, skipped } = readPushedItems(file.items, reading?.timezone ?? null);
+  const { entries, skipped, warnings } = readPushedItems(file.items, reading?.timezone ?? null);
   return {
     entries: toEntries(entries, sourceId, { maxItems: null, credentials: reading?.credentials ?? [] }),
     skipped,
+    warnings: [...file.warnings, ...warnings],
   };
 }

@@ -131,7 +131,7 @@ class TextCollector implements TokenizerCallbacks {
 }
 
 /**
- * Plain text, with a line break between blocks. Titles are HTML in some feeds and text in others, so unless
+ * Plain text, with a line break between blocks. Some fields are HTML in one feed and text in another, so unless
  * `surelyHtml` is set, a bare tag that is never closed stays: "The <blink> tag".
  */
 export function htmlToText(source: string, surelyHtml: boolean): string {
@@ -143,4 +143,23 @@ export function htmlToText(source: string, surelyHtml: boolean): string {
   tokenizer.write(html);
   tokenizer.end();
   return collector.parts.join('');
+}
+
+const FORMATTING = 'a|b|i|u|s|em|strong|span|font|sub|sup|small|big|mark|code|cite|del|ins|abbr|p';
+/** Formatting hugs the words that it formats. A tag that is talked about has spaces around it, or nothing inside. */
+const FORMATTED = new RegExp(
+  String.raw`<(${FORMATTING})(?:\s[^<>]{0,500})?>(?!\s|<\/)([^<]{1,1000})(?<!\s)<\/\1>`,
+  'gi',
+);
+const STYLED = new RegExp(String.raw`<(${FORMATTING})\s[^<>=]{1,50}=[^<>]{0,500}>([^<]{0,1000})<\/\1>`, 'gi');
+const BREAK_OR_IMAGE = /(?<=[^\s"'`(“‘])<br\s?\/?>(?=[^\s,.])|<img\s(?=[^<>]{0,500}src=)[^<>]{0,1000}>/gi;
+const MAX_NESTED_FORMATTING = 4;
+
+/** A title whose format does not say whether it is text or HTML. Only what is plainly formatting is taken out. */
+export function titleText(title: string): string {
+  let text = title;
+  for (let depth = 0; depth < MAX_NESTED_FORMATTING && text.includes('<'); depth++) {
+    text = text.replace(BREAK_OR_IMAGE, ' ').replace(FORMATTED, '$2').replace(STYLED, '$2');
+  }
+  return decodeEntities(text.replace(/^\s*<!\[CDATA\[(.*)\]\]>\s*$/s, '$1'));
 }

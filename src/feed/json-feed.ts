@@ -42,8 +42,8 @@ function toRawEntry(
   return {
     guid: item.id,
     url: links.map((link) => webLink(link, base)).find(Boolean) ?? '',
-    title: htmlToText(item.title, false),
-    summary: htmlToText(item.summary, false),
+    title: item.title,
+    summary: item.summary,
     content: item.content_text || htmlToText(item.content_html, true),
     published_at: parseDate(item.date_published, { timezone }) ?? parseDate(item.date_modified, { timezone }),
   };

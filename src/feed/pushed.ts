@@ -1,8 +1,8 @@
 import * as z from 'zod';
 import { parseDate } from '../util/dates/parse-date.js';
-import { oneLine, shorten } from '../util/text.js';
+import { firstLines, oneLine, printable, shorten } from '../util/text.js';
 import { webLink } from '../util/web/links.js';
-import { htmlToText } from './html-text.js';
+import { htmlToText, titleText } from './html-text.js';
 import type { RawEntry } from './types.js';
 
 /** An item that was left out, by its place in the list, from 1. */
@@ -45,7 +45,7 @@ function toRawEntry(item: z.output<typeof itemSchema>, timezone: string | null):
     // Not `id`: search results are often numbered 1, 2, 3 on every run.
     guid,
     url: webLink(url),
-    title: htmlToText(title, false),
+    title: titleText(title),
     summary: htmlToText(summary || description, false),
     content: htmlToText(content, false),
     published_at: parseDate(published_at, { timezone }),
@@ -59,17 +59,24 @@ function toRawEntry(item: z.output<typeof itemSchema>, timezone: string | null):
 export function readPushedItems(
   items: unknown[],
   timezone: string | null,
-): { entries: PushedEntry[]; skipped: SkippedItem[] } {
+): { entries: PushedEntry[]; skipped: SkippedItem[]; warnings: string[] } {
+  const warnings: string[] = [];
   const entries: PushedEntry[] = [];
   const skipped: SkippedItem[] = [];
   for (const [index, raw] of items.entries()) {
     const item = itemSchema.safeParse(raw).data;
     const entry = item && toRawEntry(item, timezone);
+    if (item?.published_at.trim() && entry?.published_at === null) {
+      const date = shorten(printable(item.published_at), 40);
+      warnings.push(
+        `Item ${index + 1} has no date: "${date}" cannot be read, or is ambiguous. Write it as 2026-05-17T08:00:00Z.`,
+      );
+    }
     if (entry && [entry.title, entry.url, entry.summary, entry.content].some(oneLine)) entries.push(entry);
     else {
       const reason = item ? 'has no title, text or http(s) url' : 'is not an object';
       skipped.push({ position: index + 1, id: shorten(oneLine(item?.id ?? ''), 80) || null, reason });
     }
   }
-  return { entries, skipped };
+  return { entries, skipped, warnings: firstLines(warnings) };
 }

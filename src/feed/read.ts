@@ -3,6 +3,7 @@ import { decodeBuffer } from 'encoding-sniffer';
 import type { Reading } from '../config/types.js';
 import { SourceError } from '../util/failure.js';
 import { oneLine, shorten } from '../util/text.js';
+import { decodeXml } from '../util/web/decode-xml.js';
 import { entryMaker, usableEntries } from './entry.js';
 import type { Feed, FeedContext } from './feed.js';
 import { notAFeed } from './page.js';
@@ -26,15 +27,17 @@ export interface ParsedFeed {
 }
 
 /** Not async itself: a waiting function would hold on to the whole text while a large feed is parsed. */
-function readAnyFormat(bytes: Buffer, { sourceId, baseUrl, charset, reading }: FeedOrigin): Promise<Feed> {
-  const text = decodeBuffer(bytes, {
-    userEncoding: reading.encoding ?? undefined,
-    transportLayerEncodingLabel: charset,
-    defaultEncoding: 'utf-8',
-  });
+function readAnyFormat(
+  bytes: Buffer,
+  { sourceId, baseUrl, charset, reading }: FeedOrigin,
+): { feed: Promise<Feed>; contradicted: boolean } {
+  const { text, contradicted } = decodeXml(bytes, { encoding: reading.encoding, charset });
   const context = { baseUrl, timezone: reading.timezone, finish: entryMaker(sourceId, reading.credentials) };
   const feed = /^\s*\{/.test(text) ? readJson(text, context) : readXmlFeed(text, context);
-  return feed ?? Promise.reject(notAFeed(text, baseUrl));
+  // What is no feed is probably a web page, which names its encoding in HTML's way.
+  const asPage = (): string =>
+    decodeBuffer(bytes, { transportLayerEncodingLabel: charset, defaultEncoding: 'utf-8' });
+  return { feed: feed ?? Promise.reject(notAFeed(asPage(), baseUrl)), contradicted };
 }
 
 async function readJson(text: string, context: FeedContext): Promise<Feed> {
@@ -46,14 +49,15 @@ async function readJson(text: string, context: FeedContext): Promise<Feed> {
 /** Bytes to entries. Throws a `SourceError` unless they are a usable feed. */
 export async function readFeed(bytes: Buffer, origin: FeedOrigin): Promise<ParsedFeed> {
   const { reading } = origin;
-  const feed = await readAnyFormat(bytes, origin);
+  const read = readAnyFormat(bytes, origin);
+  const feed = await read.feed;
   const entries = usableEntries(feed.entries, reading.maxItems);
   if (entries.length === 0 && feed.truncated)
     throw new SourceError('parse', 'The feed is cut short before its first entry ends');
   if (entries.length === 0 && !reading.allowEmpty)
     throw new SourceError('empty', 'The feed has no usable entries');
   // Valid UTF-8 may spell out the replacement character itself, and no `encoding` would change that.
-  const garbled =
+  const undecodable =
     entries.some((it) => `${it.title}${it.description}`.includes('\ufffd')) &&
     (reading.encoding !== null || !isUtf8(bytes));
   return {
@@ -61,6 +65,6 @@ export async function readFeed(bytes: Buffer, origin: FeedOrigin): Promise<Parse
     entries,
     ttlSeconds: feed.ttlSeconds,
     truncated: feed.truncated,
-    garbled,
+    garbled: undecodable || read.contradicted,
   };
 }

@@ -4,6 +4,7 @@ import type { LookupFunction } from 'node:net';
 import { Agent, type Dispatcher, ProxyAgent } from 'undici';
 import { SourceError } from '../util/failure.js';
 import { hostOf, isAddress, isLoopback, isPublicAddress, looksPublic, refusalOf } from '../util/web/addresses.js';
+import { isSocks, loginOf, socksConnector } from './proxy.js';
 
 export interface PoolOptions {
   dispatcher?: Dispatcher;
@@ -68,26 +69,33 @@ export class DispatcherPool {
   /** Behind a proxy, local DNS may know no public name at all. So only a name that looks local must resolve. */
   private async checkName(host: string): Promise<void> {
     if (isLoopback(host)) return this.check('127.0.0.1', true);
-    const error = await new Promise((resolve) => this.guardedLookup(true)(host, { all: true }, resolve));
+    const error = await new Promise((resolve) => this.guardedLookup(true, false)(host, { all: true }, resolve));
     if (error instanceof SourceError) throw error;
     if (error && !looksPublic(host)) throw new SourceError('refused', `Refused: ${host} is not a public name`);
   }
 
-  /** Checks the very addresses that the socket will use, so a name cannot change between check and connect. */
-  private guardedLookup(mustBePublic: boolean): LookupFunction {
+  /**
+   * Checks the very addresses that the socket will use, so a name cannot change between check and connect. Where
+   * `weDial`, a refused answer is dropped. A proxy picks for itself, so there it refuses the name.
+   */
+  private guardedLookup(mustBePublic: boolean, weDial = true): LookupFunction {
     const lookup = this.options.lookup ?? (systemLookup as LookupFunction);
     return (hostname, options, callback) => {
       this.resolving.add(hostname);
       lookup(hostname, options, (error, found, family) => {
         this.resolving.delete(hostname);
         if (error) return callback(error, []);
-        const addresses: LookupAddress[] =
+        const answers: LookupAddress[] =
           typeof found === 'string' ? [{ address: found, family: family ?? 4 }] : found;
-        try {
-          for (const { address } of addresses) this.check(address, mustBePublic);
-        } catch (refusal) {
-          return callback(refusal as SourceError, []);
-        }
+        const refusalFor = ({ address }: LookupAddress) =>
+          refusalOf(address, mustBePublic, this.options.allowedNetworks);
+        const addresses = answers.filter((answer) => refusalFor(answer) === null);
+        // Without a zone, nobody can dial an fe80:: address.
+        const refused = answers.find(
+          (answer) =>
+            refusalFor(answer) && (addresses.length === 0 || (!weDial && !/^fe80:/i.test(answer.address))),
+        );
+        if (refused) return callback(new SourceError('refused', `Refused: ${refusalFor(refused)}`), []);
         this.resolvedPublic.set(
           hostname,
           addresses.some(({ address }) => isPublicAddress(address)),
@@ -108,7 +116,19 @@ export class DispatcherPool {
     const limits = { maxHeaderSize: 65_536, keepAliveMaxTimeout: 4000 };
     if (proxy === null)
       return new Agent({ ...limits, connect: { ...connect, lookup: this.guardedLookup(mustBePublic) } });
+    if (isSocks(proxy)) return new Agent({ ...limits, connect: socksConnector(proxy, connect) });
+    const login = loginOf(proxy);
+    const token = login
+      ? `Basic ${Buffer.from(`${login.userId}:${login.password}`).toString('base64')}`
+      : undefined;
     // Plain HTTP is forwarded, not tunnelled: many proxies allow CONNECT to port 443 only.
-    return new ProxyAgent({ ...limits, uri: proxy, proxyTunnel: false, proxyTls: connect, requestTls: connect });
+    return new ProxyAgent({
+      ...limits,
+      uri: proxy,
+      token,
+      proxyTunnel: false,
+      proxyTls: connect,
+      requestTls: connect,
+    });
   }
 }

@@ -1,13 +1,13 @@
-import { unescape as percentDecode } from 'node:querystring';
 import type { Dispatcher } from 'undici';
 import { SourceError } from '../util/failure.js';
 import { ACCEPT_ENCODING, decompress } from '../util/web/decompress.js';
-import { isWebUrl, resolveUrl } from '../util/web/links.js';
+import { authorityOf } from '../util/web/links.js';
 import { BodyReader } from './body.js';
-import { httpFailure, networkFailure } from './classify.js';
+import { freshSeconds, headerFailure, httpFailure, isChallenge, networkFailure } from './classify.js';
 import { timedOut, withDeadline } from './deadline.js';
 import { DispatcherPool, type PoolOptions } from './dispatcher-pool.js';
-import { proxyFailure, proxyFromEnvironment } from './proxy.js';
+import { couldBeFromProxy, proxyFailure, proxyFromEnvironment } from './proxy.js';
+import { Trip } from './trip.js';
 
 export interface FeedRequest {
   url: string;
@@ -41,17 +41,11 @@ export interface HttpOptions extends PoolOptions {
   signal: AbortSignal;
 }
 
-/** Where a request has got to, for the error message and the next hop. */
-interface Trip {
-  url: URL;
-  proxy: string | null;
-  mustBePublic: boolean;
-}
-
 type Response = Dispatcher.ResponseData;
 
 const MAX_REDIRECTS = 10;
 const REDIRECTS = [301, 302, 303, 307, 308];
+const ERROR_PAGE_MS = 1000;
 const ERROR_PAGE_BYTES = 256 * 1024;
 const ACCEPT =
   'application/rss+xml, application/atom+xml, application/feed+json, application/xml;q=0.9, */*;q=0.8';
@@ -64,25 +58,12 @@ function headerOf(response: Response, name: string): string | undefined {
 /** Lets go of a body that will not be read to its end. */
 const discard = (response: Response): void => void response.body.on('error', () => {}).destroy();
 
-function redirectTarget(response: Response, from: URL): URL {
-  // Header bytes arrive as latin1, but a Location that is not ASCII is UTF-8.
-  const location = Buffer.from(headerOf(response, 'location') ?? '', 'latin1').toString();
-  const target = (location && resolveUrl(location, from.href)) || '';
-  if (isWebUrl(target)) return new URL(target);
-  throw new SourceError('redirect', `HTTP ${response.statusCode} without an http(s) address to go to`);
-}
-
-function credentialsOf({ url, headers }: FeedRequest): Record<string, string> {
-  const { username, password } = new URL(url);
-  if (!username && !password) return headers;
-  const login = Buffer.from(`${percentDecode(username)}:${percentDecode(password)}`).toString('base64');
-  return { authorization: `Basic ${login}`, ...headers };
-}
+/** The way out that is no proxy. */
+export const DIRECT = '';
 
 /** Fetches feeds for one pass. Every failure is a `SourceError`, unless the pass was aborted. */
 export class HttpClient {
-  /** Any answer will do, an error page too: it shows that the network is up. */
-  publicHostAnswered = false;
+  private readonly workingWays = new Set<string>();
   private readonly pool: DispatcherPool;
   private readonly bodies = new BodyReader();
   private readonly env = { ...process.env };
@@ -95,13 +76,28 @@ export class HttpClient {
     return this.pool.isPublic(new URL(url));
   }
 
+  /** `DIRECT`, or the host and port of the proxy that a request would go through. */
+  wayTo(url: string, proxy: FeedRequest['proxy']): string {
+    try {
+      const address = this.proxyFor(new URL(url), proxy);
+      return address === null ? DIRECT : authorityOf(address);
+    } catch {
+      return DIRECT;
+    }
+  }
+
+  /** Whether a site has answered by that way. An error page will do: it shows that the way is open. */
+  hasWorked(way: string): boolean {
+    return this.workingWays.has(way);
+  }
+
   close(): Promise<void> {
     return this.pool.close();
   }
 
   async get(request: FeedRequest): Promise<FeedResponse> {
     const { signal } = this.options;
-    const trip: Trip = { url: new URL(request.url), proxy: null, mustBePublic: request.publicOnly };
+    const trip = new Trip(request);
     const tooLate = (): SourceError =>
       this.pool.isStillResolving(trip.url)
         ? new SourceError('dns', `DNS lookup of ${trip.url.hostname} timed out`, { unreachable: true })
@@ -112,41 +108,58 @@ export class HttpClient {
       );
     } catch (thrown) {
       const error = networkFailure(thrown, trip.url);
-      const couldBeProxy = trip.proxy !== null && ['connection', 'dns', 'timeout'].includes(error.failure.kind);
-      const proxyDown = couldBeProxy && !signal.aborted ? await proxyFailure(trip.proxy ?? '', signal) : null;
+      const blamed =
+        trip.proxy === null || signal.aborted ? error : await this.blameProxy(error, trip.proxy, trip.url);
       signal.throwIfAborted();
-      throw proxyDown ?? error;
+      throw blamed;
     }
   }
 
+  private async blameProxy(error: SourceError, proxy: string, url: URL): Promise<SourceError> {
+    const { kind, httpStatus = 0, retryAfterMs } = error.failure;
+    if (httpStatus === 407)
+      return new SourceError('connection', 'The proxy refused our credentials', { ours: true });
+    const noAnswer = ['connection', 'dns', 'timeout'].includes(kind);
+    if (noAnswer || (kind === 'http' && !retryAfterMs && couldBeFromProxy(httpStatus, proxy, url)))
+      error.failure.proxy = authorityOf(proxy);
+    return (noAnswer && (await proxyFailure(proxy, this.options.signal))) || error;
+  }
+
   private async follow(request: FeedRequest, trip: Trip, signal: AbortSignal): Promise<FeedResponse> {
-    const home = trip.url.origin;
-    let movedTo: string | null = null;
-    let permanent = true;
     for (let redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
-      const response = await this.send(request, trip, trip.url.origin === home, signal);
-      if (this.pool.isPublic(trip.url)) {
-        // Once a public host has had a say, it must not be able to steer us into a private network.
-        trip.mustBePublic = true;
-        this.publicHostAnswered = true;
-      }
+      const response = await this.send(request, trip, signal);
+      this.noteAnswer(trip, response.statusCode);
       try {
-        if (!REDIRECTS.includes(response.statusCode))
-          return await this.receive(request, response, trip.url, movedTo);
+        if (!REDIRECTS.includes(response.statusCode)) return await this.receive(request, response, trip);
       } finally {
         if (!response.body.readableEnded) discard(response);
       }
-      trip.url = redirectTarget(response, trip.url);
-      permanent &&= response.statusCode === 301 || response.statusCode === 308;
-      if (permanent) movedTo = trip.url.href;
+      await trip.follow(
+        response.statusCode,
+        headerOf(response, 'location'),
+        [response.headers['set-cookie'] ?? []].flat(),
+      );
     }
     throw new SourceError('redirect', `Over the limit of ${MAX_REDIRECTS} redirects`);
   }
 
-  private async send(request: FeedRequest, trip: Trip, atHome: boolean, signal: AbortSignal): Promise<Response> {
+  private noteAnswer(trip: Trip, status: number): void {
+    const isPublic = this.pool.isPublic(trip.url);
+    // Once a public host has had a say, it must not be able to steer us into a private network.
+    if (isPublic) trip.mustBePublic = true;
+    if (trip.proxy !== null && couldBeFromProxy(status, trip.proxy, trip.url)) return;
+    if (trip.proxy !== null) this.workingWays.add(authorityOf(trip.proxy));
+    if (isPublic) this.workingWays.add(DIRECT);
+  }
+
+  private proxyFor(url: URL, own: FeedRequest['proxy']): string | null {
+    const fromEnvironment = own === null && !this.options.dispatcher;
+    return fromEnvironment ? proxyFromEnvironment(url, this.env) : own || null;
+  }
+
+  private async send(request: FeedRequest, trip: Trip, signal: AbortSignal): Promise<Response> {
     const { url, mustBePublic } = trip;
-    const fromEnvironment = request.proxy === null && !this.options.dispatcher;
-    trip.proxy = fromEnvironment ? proxyFromEnvironment(url, this.env) : request.proxy || null;
+    trip.proxy = this.proxyFor(url, request.proxy);
     const dispatcher = await this.pool.dispatcherFor(url, {
       proxy: trip.proxy,
       mustBePublic,
@@ -155,55 +168,53 @@ export class HttpClient {
     const headers = {
       'user-agent': this.options.userAgent,
       accept: ACCEPT,
-      ...(atHome && credentialsOf(request)),
+      ...trip.headers(),
       'accept-encoding': ACCEPT_ENCODING,
       ...(request.etag && { 'if-none-match': request.etag }),
       ...(request.lastModified && { 'if-modified-since': request.lastModified }),
     };
     const path = url.pathname + url.search;
-    return dispatcher.request({
-      origin: url.origin,
-      path,
-      method: 'GET',
-      headers,
-      signal,
-      headersTimeout: 0,
-      bodyTimeout: 0,
-    });
+    return dispatcher
+      .request({
+        origin: url.origin,
+        path,
+        method: 'GET',
+        headers,
+        signal,
+        headersTimeout: 0,
+        bodyTimeout: 0,
+      })
+      .catch((error: unknown) => Promise.reject(headerFailure(error, url)));
   }
 
-  private async receive(
-    request: FeedRequest,
-    response: Response,
-    url: URL,
-    movedTo: string | null,
-  ): Promise<FeedResponse> {
+  private async receive(request: FeedRequest, response: Response, trip: Trip): Promise<FeedResponse> {
     const status = response.statusCode;
     const header = (name: string): string | undefined => headerOf(response, name);
     const asked = request.etag !== null || request.lastModified !== null;
-    if (status >= 300 && !(status === 304 && asked)) {
+    if ((status >= 300 && !(status === 304 && asked)) || isChallenge(header)) {
       throw httpFailure({ status, header, page: await this.errorPage(response) }, this.options.now());
     }
-    const maxAge = /(?:^|[\s,])max-age="?(\d{1,9})/i.exec(String(response.headers['cache-control'] ?? ''))?.[1];
     return {
       status,
       body: await this.bodies.read(response.body, request.maxBytes),
       contentEncoding: response.headers['content-encoding']?.toString(),
       charset: /charset\s*=\s*["']?([\w.:-]+)/i.exec(header('content-type') ?? '')?.[1],
-      finalUrl: url.href,
-      movedTo: movedTo === request.url ? null : movedTo,
+      finalUrl: trip.url.href,
+      movedTo: trip.movedTo,
       etag: header('etag') ?? null,
       lastModified: header('last-modified') ?? null,
-      maxAgeSeconds: maxAge ? Number(maxAge) : null,
+      maxAgeSeconds: freshSeconds(String(response.headers['cache-control'] ?? ''), header('age')),
     };
   }
 
-  /** Bot walls answer 403 or 503. If the page cannot be read, the status alone is the diagnosis. */
+  /** It may be a bot wall, or give a reason. If it cannot be read at once, the status alone is the diagnosis. */
   private async errorPage(response: Response): Promise<string> {
-    if (![403, 503].includes(response.statusCode) || response.headers['retry-after']) return '';
+    if (response.statusCode === 429) return '';
+    const giveUp = setTimeout(() => discard(response), ERROR_PAGE_MS);
     return this.bodies
       .read(response.body, ERROR_PAGE_BYTES)
       .then((body) => decompress(body, headerOf(response, 'content-encoding'), ERROR_PAGE_BYTES).toString())
-      .catch(() => '');
+      .catch(() => '')
+      .finally(() => clearTimeout(giveUp));
   }
 }

@@ -1,4 +1,7 @@
-import { connect } from 'node:net';
+import { once } from 'node:events';
+import { connect, type Socket } from 'node:net';
+import { unescape as percentDecode } from 'node:querystring';
+import { buildConnector } from 'undici';
 import { SourceError } from '../util/failure.js';
 import { hostOf, inNetwork, isAddress, isLoopback, isNetwork } from '../util/web/addresses.js';
 
@@ -50,4 +53,51 @@ export function proxyFailure(proxy: string, signal: AbortSignal): Promise<Source
     socket.on('error', () => finish(false));
     socket.on('timeout', () => finish(false));
   });
+}
+
+/** What a proxy answers when it cannot reach a site. */
+const GATEWAY_ERRORS = [502, 503, 504];
+
+/** Only a proxy that forwards plain HTTP can answer in a site's place. Through a tunnel, every status is the site's. */
+export const couldBeFromProxy = (status: number, proxy: string, url: URL): boolean =>
+  GATEWAY_ERRORS.includes(status) && url.protocol === 'http:' && !isSocks(proxy);
+
+export const isSocks = (proxy: string): boolean => /^socks/i.test(proxy);
+
+export function loginOf(proxy: string): { userId: string; password: string } | null {
+  const { username, password } = new URL(proxy);
+  return username || password ? { userId: percentDecode(username), password: percentDecode(password) } : null;
+}
+
+/** undici's own SOCKS5 agent prints a warning, has fixed timeouts, and does not decode the password. */
+export function socksConnector(
+  proxy: string,
+  options: buildConnector.BuildOptions & { signal: AbortSignal; timeout: number },
+): buildConnector.connector {
+  const address = new URL(proxy);
+  const startTls = buildConnector(options);
+
+  async function tunnelTo(destination: { host: string; port: number }): Promise<Socket> {
+    const { SocksClient } = await import('socks');
+    const server = { host: hostOf(address), port: portOf(address) };
+    const existing_socket = connect({ ...server, signal: options.signal });
+    await once(existing_socket, 'connect');
+    const login = { ...server, type: 5 as const, ...loginOf(proxy) };
+    const { socket } = await SocksClient.createConnection({
+      command: 'connect',
+      proxy: login,
+      destination,
+      existing_socket,
+      timeout: options.timeout,
+    });
+    return socket;
+  }
+
+  return (target, callback) => {
+    const isSecure = target.protocol === 'https:';
+    tunnelTo({ host: target.hostname, port: Number(target.port) || (isSecure ? 443 : 80) }).then(
+      (socket) => (isSecure ? startTls({ ...target, httpSocket: socket }, callback) : callback(null, socket)),
+      (error: Error) => callback(error, null),
+    );
+  };
 }

@@ -12,8 +12,8 @@ export const DIAGNOSIS: Record<ErrorKind, { label: Wording; advice: Wording }> =
   http: {
     label: both('HTTP 错误', 'HTTP error'),
     advice: both(
-      '401 或 403 请检查凭据和 headers；404 或 410 请更换地址；5xx 通常会自行恢复。',
-      'For 401 or 403 check the credentials and headers; for 404 or 410 replace the URL; a 5xx usually passes.',
+      '服务器拒绝了这个请求。请在浏览器中打开该地址，并检查 url 和 headers。',
+      'The server turned the request down. Open the URL in a browser, and check url and headers.',
     ),
   },
   rate_limited: {
@@ -75,8 +75,8 @@ export const DIAGNOSIS: Record<ErrorKind, { label: Wording; advice: Wording }> =
   not_a_feed: {
     label: both('不是订阅源', 'not a feed'),
     advice: both(
-      '该地址返回的不是订阅源。请用 source replace 更换，它会从网页中找到订阅地址。',
-      'The URL gives something other than a feed. Run "source replace", which finds the feed behind a web page.',
+      '该地址返回的不是订阅源，请更换地址。',
+      'The URL gives something other than a feed, and needs replacing.',
     ),
   },
   parse: {
@@ -118,7 +118,10 @@ export function warningText(kind: WarningKind, state: SourceState, language: Lan
       `nothing new for ${days} days, far longer than usual`,
     ),
     moved: both(`已永久迁移到 ${state.moved_to}`, `moved permanently to ${state.moved_to}`),
-    garbled: both('内容有乱码，请设置 encoding', 'its text has undecodable bytes; set "encoding"'),
+    garbled: both(
+      '内容有乱码，或响应头与文档声明的编码不一致，请设置 encoding',
+      'its text has undecodable bytes, or its header names another encoding than it does; set "encoding"',
+    ),
     truncated: both('内容被截断，只保留了完整的条目', 'the feed was cut short; its whole entries were kept'),
   };
   return wording[kind][language];

@@ -1,6 +1,9 @@
+import { groupBy } from '../util/collections.js';
+import type { ErrorKind } from '../util/failure.js';
 import type { Language } from '../util/language.js';
 import { plural, printable } from '../util/text.js';
 import { DAY } from '../util/time.js';
+import { authorityOf, isWebUrl } from '../util/web/links.js';
 import { DIAGNOSIS } from './advice.js';
 import type { Condition, SourceStatus } from './source-status.js';
 
@@ -13,6 +16,7 @@ interface Phrases {
   replace(name: string): string;
   failingFor(name: string, days: number): string;
   failedLast(name: string, cause: string): string;
+  hostFails(count: number, host: string, cause: string): string;
 }
 
 const sources = (count: number): string => plural(count, 'source');
@@ -34,6 +38,8 @@ const PHRASES: Record<Language, Phrases> = {
     replace: (name) => `> 如果需要替换故障源，建议运行: 替换${name}的数据源`,
     failingFor: (name, days) => `${name} 已经连续 ${days} 天拉取失败`,
     failedLast: (name, cause) => `${name} 最近一次拉取失败（${cause}）`,
+    hostFails: (count, host, cause) =>
+      `> ${host} 上的 ${count} 个源都失败了（${cause}）。问题在该主机，请先检查它，而不是逐个替换。`,
   },
   en: {
     heading: '## Source status',
@@ -51,6 +57,8 @@ const PHRASES: Record<Language, Phrases> = {
     replace: (name) => `> To replace a broken source, say: replace the source for ${name}`,
     failingFor: (name, days) => `${name} has been failing for ${plural(days, 'day')}`,
     failedLast: (name, cause) => `${name} failed its last fetch (${cause})`,
+    hostFails: (count, host, cause) =>
+      `> All ${count} sources on ${host} fail (${cause}). Look into that host before you replace any of them.`,
   },
 };
 
@@ -70,19 +78,34 @@ function causeOf({ last_error, last_error_kind }: SourceStatus, language: Langua
   return status ?? (last_error_kind ? DIAGNOSIS[last_error_kind].label[language] : '?');
 }
 
-function mention(source: SourceStatus, line: Condition, language: Language): string {
+const HOST_KINDS: (ErrorKind | null)[] = ['dns', 'connection', 'tls', 'timeout'];
+
+/** Hosts whose sources all fail for one reason that lies with the host. Two feeds may well share an HTTP error by chance. */
+function failingHosts(statuses: SourceStatus[]): [host: string, sources: SourceStatus[]][] {
+  const fetched = statuses.filter((source) => source.last_fetch_at !== null);
+  const byHost = groupBy(fetched, ({ url }) => (url && isWebUrl(url) ? authorityOf(url) : null));
+  return [...byHost].filter(([, own]) => {
+    const causes = new Set(own.map((source) => causeOf(source, 'en')));
+    if (causes.size > 1) return false;
+    if (own.every((source) => HOST_KINDS.includes(source.last_error_kind))) return own.length >= 2;
+    return own.length >= 3 && own.every((source) => /^HTTP (?:429|5)/.test(source.last_error ?? ''));
+  });
+}
+
+/** `explained` means that the cause is given once for its whole host. */
+function mention(source: SourceStatus, line: Condition, explained: boolean, language: Language): string {
   const name = escapeMarkdown(source.name);
   if (line !== 'degraded' && line !== 'error') return name;
   if (source.consecutive_failures === 0) return `${name}: ${PHRASES[language].recovering}`;
-  const cause = line === 'error' && source.last_error ? `, ${causeOf(source, language)}` : '';
+  const cause = line === 'error' && source.last_error && !explained ? `, ${causeOf(source, language)}` : '';
   return `${name}: ${PHRASES[language].failures(source.consecutive_failures)}${cause}`;
 }
 
-function notesOn(source: SourceStatus, now: number, language: Language): string[] {
+function notesOn(source: SourceStatus, now: number, explained: boolean, language: Language): string[] {
   const phrases = PHRASES[language];
   const name = escapeMarkdown(source.name);
   const days = source.failing_since ? Math.floor((now - Date.parse(source.failing_since)) / DAY) : 0;
-  const failedLast = source.status === 'ok' && source.consecutive_failures > 0;
+  const failedLast = source.status === 'ok' && source.consecutive_failures > 0 && !explained;
   return [
     ...(days > 0 ? [phrases.failingFor(name, days)] : []),
     ...(failedLast ? [phrases.failedLast(name, causeOf(source, language))] : []),
@@ -97,15 +120,24 @@ export function healthReport(statuses: SourceStatus[], now: number, language: La
   const on = (line: Condition): SourceStatus[] =>
     sorted.filter((source) => (line === 'offline' ? source.offline_reason !== null : source.condition === line));
 
+  const hosts = failingHosts(sorted);
+  const explained = new Set(hosts.flatMap(([, own]) => own));
+  const aboutHosts = hosts.map(([host, own]) =>
+    phrases.hostFails(own.length, escapeMarkdown(host), causeOf(own[0] as SourceStatus, language)),
+  );
+
   const summary = LINE_ORDER.filter((line) => on(line).length > 0).map((line) => {
-    const mentions = on(line).map((source) => mention(source, line, language));
+    const mentions = on(line).map((source) => mention(source, line, explained.has(source), language));
     return phrases.summary[line](mentions.length, mentions.join(', '));
   });
-  const broken = [...on('degraded'), ...on('error')].find((source) => source.consecutive_failures > 0);
-  const notes = sorted.flatMap((source) => notesOn(source, now, language));
+  const broken = [...on('degraded'), ...on('error')].find(
+    (source) => source.consecutive_failures > 0 && !explained.has(source),
+  );
+  const notes = sorted.flatMap((source) => notesOn(source, now, explained.has(source), language));
 
   const blocks = [
     [phrases.heading, ...(summary.length > 0 ? summary : [phrases.noSources])].join('\n'),
+    ...aboutHosts,
     broken && phrases.replace(escapeMarkdown(broken.name)),
     notes.map((note) => `- ${note}`).join('\n'),
   ];

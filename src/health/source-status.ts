@@ -1,8 +1,10 @@
 import { type Freshness, freshnessOf } from '../sources/timing.js';
 import type { SourceState, Status } from '../sources/types.js';
 import type { ErrorKind } from '../util/failure.js';
-import type { Language } from '../util/language.js';
-import { DIAGNOSIS, warningText } from './advice.js';
+import { DAY, isAhead } from '../util/time.js';
+import { warningText } from './advice.js';
+import type { Audience } from './next-step.js';
+import { adviceFor } from './next-step.js';
 import { type WarningKind, warningsOf } from './warnings.js';
 
 /** The status, made finer for `ok`: such a source may still be out of reach, out of date or untried. */
@@ -52,7 +54,12 @@ function conditionOf(state: SourceState, freshness: Freshness | null): Condition
   return state.fetched_at === null ? 'pending' : 'ok';
 }
 
-export function describeSource(state: SourceState, now: number, language: Language): SourceStatus {
+/** A push made it, and the pushes have stopped. Nobody configured it, so nobody has anything to repair. */
+const isLeftOver = (state: SourceState, now: number): boolean =>
+  !state.declared && (freshnessOf(state, now) === 'expired' || !isAhead(state.fetched_at, now - 3 * DAY));
+
+export function describeSource(state: SourceState, now: number, audience: Audience): SourceStatus {
+  const { language } = audience;
   const freshness = freshnessOf(state, now);
   const condition = conditionOf(state, freshness);
   return {
@@ -64,7 +71,7 @@ export function describeSource(state: SourceState, now: number, language: Langua
     enabled: state.enabled,
     status: state.status,
     condition,
-    healthy: condition === 'ok' || condition === 'pending',
+    healthy: condition === 'ok' || condition === 'pending' || isLeftOver(state, now),
     freshness,
     generation: state.generation,
     item_count: state.item_count,
@@ -76,7 +83,7 @@ export function describeSource(state: SourceState, now: number, language: Langua
     last_error: state.last_error,
     last_error_kind: state.last_error_kind,
     last_error_at: state.last_error_at,
-    advice: state.last_error_kind && DIAGNOSIS[state.last_error_kind].advice[language],
+    advice: state.last_error_kind && adviceFor(state, state.last_error_kind, state.last_error, audience),
     offline_reason: state.offline_reason,
     recent: state.recent,
     warnings: warningsOf(state).map((kind) => ({ kind, message: warningText(kind, state, language) })),

@@ -6,8 +6,8 @@ import { isActive } from '../sources/state.js';
 import { forEachTopic, readTopic, requireSource, selectTopics, type TopicState } from '../sources/sync.js';
 import type { ConfigProblem } from '../util/errors.js';
 import type { Language } from '../util/language.js';
-import { DIAGNOSIS } from './advice.js';
 import { type HealthFile, healthFile } from './health-file.js';
+import { adviceFor } from './next-step.js';
 import { healthReport } from './report.js';
 import { describeSource, type SourceStatus } from './source-status.js';
 import type { LoggedAttempt } from './types.js';
@@ -64,8 +64,8 @@ const infoOf = ({ id, name, language, sources }: Topic): TopicInfo => ({
   source_count: sources.filter(({ enabled }) => enabled).length,
 });
 
-const statusesOf = ({ sources }: TopicState, now: number, language: Language): SourceStatus[] =>
-  sources.filter(isActive).map((state) => describeSource(state, now, language));
+const statusesOf = ({ topic, sources }: TopicState, now: number, language: Language): SourceStatus[] =>
+  sources.filter(isActive).map((state) => describeSource(state, now, { ...topic, language }));
 
 export const reportOn = (state: TopicState, now: number, language = state.topic.language): string =>
   healthReport(statusesOf(state, now, language), now, language);
@@ -86,7 +86,7 @@ export async function status(
     readTopic(context, topic, ({ sources }) =>
       sources
         .filter((state) => state.removed_at === null)
-        .map((state) => describeSource(state, now, lang ?? topic.language)),
+        .map((state) => describeSource(state, now, { ...topic, language: lang ?? topic.language })),
     ),
   );
   const sources = done.flat().filter(({ enabled }) => enabled);
@@ -118,12 +118,15 @@ export function history(
 ): Promise<HistoryResult> {
   return readTopic(context, topic, async ({ sources, settings }, tx) => {
     const state = requireSource(sources, topic.id, sourceId);
+    const audience = { ...topic, language: lang };
     const logged = await tx.attempts(state.source_id, limit ?? settings.keep_attempts);
     const attempts = logged.map(({ source_id, ...attempt }) => ({
       ...attempt,
       advice:
-        attempt.outcome === 'failed' && attempt.error_kind ? DIAGNOSIS[attempt.error_kind].advice[lang] : null,
+        attempt.outcome === 'failed' && attempt.error_kind
+          ? adviceFor(state, attempt.error_kind, attempt.error, audience)
+          : null,
     }));
-    return { source: describeSource(state, context.now(), lang), attempts };
+    return { source: describeSource(state, context.now(), audience), attempts };
   });
 }

@@ -1,5 +1,5 @@
 import type { Settings } from '../config/settings.js';
-import { CLEAN_HEALTH } from '../sources/state.js';
+import { CLEAN_HEALTH, PUSHED_TYPE } from '../sources/state.js';
 import { isPaused, lifetime, pauseEnd, waitAfterFailure } from '../sources/timing.js';
 import type { SourceState, Status } from '../sources/types.js';
 import type { Failure } from '../util/failure.js';
@@ -8,14 +8,13 @@ import { DAY, iso, SECOND } from '../util/time.js';
 
 /** `recent` holds this many attempts, oldest first: `+` for a success, `-` for a failure. */
 export const RECENT_ATTEMPTS = 20;
-const MAX_RETRY_AFTER = DAY;
 
 const remember = (recent: string, mark: '+' | '-'): string => (recent + mark).slice(-RECENT_ATTEMPTS);
 
 function statusAfterSuccess(state: SourceState, at: number): Status {
   if (state.status !== 'error') return 'ok';
-  // Only a pushed result can arrive during the pause, since nothing is fetched then.
-  return isPaused(state, at) ? 'error' : 'degraded';
+  // A fetch during the pause is the try that a changed secret earns, and ends it. A push does not.
+  return state.type === PUSHED_TYPE && isPaused(state, at) ? 'error' : 'degraded';
 }
 
 function statusAfterFailure(status: Status, failures: number, settings: Settings): Status {
@@ -41,18 +40,22 @@ export function afterSuccess(state: SourceState, at: number, settings: Settings)
   };
 }
 
+/** When the server said that we may come back, up to a day from `at`. */
+export function retryTime({ retryAfterMs = 0 }: Failure, at: number): number | null {
+  return retryAfterMs > 0 ? Math.ceil((at + Math.min(retryAfterMs, DAY)) / SECOND) * SECOND : null;
+}
+
 export function afterFailure(state: SourceState, failure: Failure, at: number, settings: Settings): SourceState {
   const failures = state.error_count + 1;
   const status = statusAfterFailure(state.status, failures, settings);
   const ownWait = status === 'error' ? pauseEnd(at, settings) : at + waitAfterFailure(failures);
-  const asked = Math.min(failure.retryAfterMs ?? 0, MAX_RETRY_AFTER);
-  const retryAfter = Math.ceil((at + asked) / SECOND) * SECOND;
+  const retryAfter = retryTime(failure, at);
   return {
     ...state,
     status,
     fetched_at: iso(at),
-    next_fetch_at: iso(Math.max(ownWait, retryAfter)),
-    retry_after: asked > 0 ? iso(retryAfter) : null,
+    next_fetch_at: iso(Math.max(ownWait, retryAfter ?? 0)),
+    retry_after: retryAfter === null ? null : iso(retryAfter),
     error_count: failures,
     last_error: errorLine(failure.message),
     last_error_kind: failure.kind,

@@ -6,10 +6,15 @@ import { shorten } from '../util/text.js';
 import type { StoreEvent } from './event.js';
 import { toEvents } from './event.js';
 
+export interface ChangedEvent extends StoreEvent {
+  /** It came with its source's first fetch, so it may be of any age. */
+  backlog: boolean;
+}
+
 export interface ChangesResult {
   topic_id: string;
   /** New and updated items in commit order, each as it is now. */
-  events: StoreEvent[];
+  events: ChangedEvent[];
   /** Pass it as `after` next time. */
   cursor: string;
   has_more: boolean;
@@ -39,6 +44,10 @@ export function changes(context: Context, topic: Topic, options: ChangesOptions)
     const page = items.slice(0, limit);
     const has_more = items.length > limit;
     const cursor = String(has_more ? page.at(-1)?.change_seq : last);
-    return { topic_id: topic.id, events: toEvents(page, sources, topic.language), cursor, has_more };
+    const events = toEvents(page, sources, topic.language).map((event, i) => ({
+      ...event,
+      backlog: page[i]?.backlog === true,
+    }));
+    return { topic_id: topic.id, events, cursor, has_more };
   });
 }

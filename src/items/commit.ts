@@ -76,7 +76,8 @@ function planAttempt(given: SourceAttempt, stored: KnownItem[], settings: Settin
   if (entries === null) return { state: after, log: logRow(given, after, []), items: null };
 
   const seenAt = iso(given.attempt.startedAt);
-  const items = planGeneration(entries, stored, stampOf(after, seenAt), after.type === PUSHED_TYPE);
+  const isFirstFetch = after.type !== PUSHED_TYPE && !given.before.recent.includes('+');
+  const items = planGeneration(entries, stored, stampOf(after, seenAt), isFirstFetch);
   const state = { ...after, item_count: entries.length, ...habitOf(items, stored, seenAt) };
   return { state, log: logRow(given, state, items.written), items };
 }

@@ -40,13 +40,10 @@ export function labelOf(source: SourceState, language: Language): SourceLabel {
   return source.status === 'ok' ? label : { ...label, notice: NOTICE[language] };
 }
 
-/** Items as events. One whose source is not among `sources` is left out. */
+/** Items as events. `sources` has the source of each. */
 export function toEvents(items: Item[], sources: SourceState[], language: Language): StoreEvent[] {
   const byKey = new Map(sources.map((source) => [source.source_id, source]));
-  return items.flatMap((item) => {
-    const source = byKey.get(item.source_id);
-    return source ? toEvent(item, source, language) : [];
-  });
+  return items.map((item) => toEvent(item, byKey.get(item.source_id) as SourceState, language));
 }
 
 /** The sources' latest generations, in order, with each `event_id` once. */

@@ -51,11 +51,16 @@ function planKnownItem(plan: ItemPlan, entry: Entry, known: KnownItem, stamp: St
 }
 
 /** Makes `entries` the source's newest generation. `stored` is newest first. */
-export function planGeneration(entries: Entry[], stored: KnownItem[], stamp: Stamp, isPushed: boolean): ItemPlan {
+export function planGeneration(
+  entries: Entry[],
+  stored: KnownItem[],
+  stamp: Stamp,
+  isFirstFetch: boolean,
+): ItemPlan {
   const plan = emptyPlan();
   const matches = matchEntries(entries, stored);
   const taken = new Set(stored.map((known) => known.item_id));
-  const backlog = !isPushed && stored.every(isImported);
+  const backlog = isFirstFetch && stored.every(isImported);
   for (const [i, entry] of entries.entries()) {
     const known = matches[i];
     const rank = i + 1;

@@ -17,7 +17,7 @@ export interface Item {
   description: string;
   published_at: string | null;
   first_seen_at: string;
-  /** It came with the source's first fetch. */
+  /** It came with the source's first fetch, and has not been edited since. */
   backlog: boolean;
   source_name: string | null;
   extra: string | null;
@@ -49,7 +49,6 @@ export interface ItemWrite extends ItemPlace {
   entry: Entry;
   isNew: boolean;
   imported_at: string | null;
-  /** Only a new item takes this. */
   backlog: boolean;
 }
 

@@ -8,8 +8,8 @@ import type { Committed } from '../items/commit.js';
 import { commitAttempts, entriesGiven } from '../items/commit.js';
 import type { SkipReason } from '../options.js';
 import { isActive, NO_LEASE } from '../sources/state.js';
-import { leaseEnd, reasonToWait } from '../sources/timing.js';
-import type { SourceKey, SourceState } from '../sources/types.js';
+import { hostHash, isHostHeld, leaseEnd, reasonToWait, withSecretTried } from '../sources/timing.js';
+import type { SourceState } from '../sources/types.js';
 import type { WriteTx } from '../storage/storage.js';
 import { batched } from '../util/batch.js';
 import { iso } from '../util/time.js';
@@ -28,8 +28,14 @@ export interface Claim {
   refusal: SkipReason | null;
 }
 
+/** A source, and the address that is about to be asked. */
+interface Wanted {
+  task: Task;
+  url: string | null;
+}
+
 interface Finished {
-  key: SourceKey;
+  task: Task;
   attempt: Attempt;
 }
 
@@ -40,7 +46,7 @@ export class Leases {
   private readonly owner = `${process.pid}:${randomUUID()}`;
 
   /** Takes the source's lease, or renews it for the next of its addresses. */
-  readonly claim = batched((tasks: Task[]) => this.claimAll(tasks), CLAIMS_IN_A_BATCH);
+  readonly claim = batched((all: Wanted[]) => this.claimAll(all), CLAIMS_IN_A_BATCH);
   /** Resolves to `null`, having written nothing, if the lease has been lost. */
   readonly commit = batched((all: Finished[]) => this.commitAll(all), ITEMS_IN_A_BATCH, sizeOf);
 
@@ -64,21 +70,32 @@ export class Leases {
     await this.context.storage.write({ sources }, free, { patienceMs: RELEASE_PATIENCE_MS });
   }
 
-  private claimAll(tasks: Task[]): Promise<Claim[]> {
-    const sources = tasks.map(({ state }) => state.source_id);
+  /** Keeps every process away from the host of `url`, in this run and later ones. */
+  async holdHost(url: string, until: number): Promise<void> {
+    await this.context.storage.write({ sources: [] }, (tx) => tx.holdHosts([hostHash(url)], iso(until)));
+  }
+
+  private claimAll(wanted: Wanted[]): Promise<Claim[]> {
+    const sources = wanted.map(({ task }) => task.state.source_id);
+    const hosts = wanted.map(({ url }) => (url === null ? '' : hostHash(url)));
     return this.context.storage.write({ sources }, async (tx) => {
       const states = await tx.sources(sources);
-      const claims = tasks.map((task) => this.decide(task, states.get(task.state.source_id)));
+      const holds = await tx.hostHolds(hosts);
+      const claims = wanted.map(({ task }, i) =>
+        this.decide(task, states.get(task.state.source_id), holds.get(hosts[i] ?? '') ?? null),
+      );
       await tx.setLeases(claims.filter(({ refusal }) => refusal === null).map(({ state }) => state));
       return claims;
     });
   }
 
-  private decide(task: Task, state: SourceState | undefined): Claim {
+  private decide(task: Task, state: SourceState | undefined, heldUntil: string | null): Claim {
     if (!state) return { state: task.state, refusal: 'changed' };
     const now = this.context.now();
     const refusal = this.reasonToRefuse(task, state, now);
     if (refusal) return { state, refusal };
+    if (isHostHeld(heldUntil, now))
+      return { state: { ...state, next_fetch_at: heldUntil }, refusal: 'rate_limited' };
     const refresh_locked_until = iso(leaseEnd(now, task.config.timeoutMs));
     return { state: { ...state, refresh_owner: this.owner, refresh_locked_until }, refusal: null };
   }
@@ -87,16 +104,20 @@ export class Leases {
     if (planned.refresh_owner === this.owner) return state.refresh_owner === this.owner ? null : 'lease_lost';
     const isEdited = state.reach_hash !== planned.reach_hash || state.read_hash !== planned.read_hash;
     if (isEdited || !isActive(state)) return 'changed';
-    return reasonToWait(state, now, { force: this.options.force, timeoutMs: config.timeoutMs });
+    return reasonToWait(state, now, {
+      force: this.options.force,
+      timeoutMs: config.timeoutMs,
+      secretHash: config.secretHash,
+    });
   }
 
   private commitAll(finished: Finished[]): Promise<(Committed | null)[]> {
-    const sources = finished.map(({ key }) => key);
+    const sources = finished.map(({ task }) => task.state.source_id);
     return this.context.storage.write({ sources }, async (tx) => {
       const states = await tx.sources(sources);
-      const ours = finished.flatMap(({ key, attempt }) => {
-        const before = states.get(key);
-        return this.holds(before) ? { before, attempt } : [];
+      const ours = finished.flatMap(({ task, attempt }) => {
+        const before = states.get(task.state.source_id);
+        return this.holds(before) ? { before: withSecretTried(before, task.config.secretHash), attempt } : [];
       });
       const committed = await commitAttempts(tx, ours, this.options.settings);
       const byKey = new Map(committed.map((each) => [each.state.source_id, each]));

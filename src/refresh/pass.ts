@@ -1,12 +1,14 @@
 // One pass over the sources that are due: claim, read, commit.
 import type { Settings } from '../config/settings.js';
 import type { Context } from '../context.js';
+import { retryTime } from '../health/transitions.js';
 import type { Attempt } from '../items/attempt.js';
 import { attempted, skipped } from '../items/results.js';
 import type { SkipReason, SourceResult } from '../options.js';
-import type { SourceKey } from '../sources/types.js';
+import type { SourceKey, SourceState } from '../sources/types.js';
 import type { LinkedAbort } from '../util/abort.js';
 import { linkedAbort } from '../util/abort.js';
+import type { Failure } from '../util/failure.js';
 import { combineFailures } from '../util/failure.js';
 import { callListener } from '../util/listeners.js';
 import { isAhead } from '../util/time.js';
@@ -103,21 +105,26 @@ class Pass {
   private async claimAndRead(task: Task, url: string | null): Promise<Attempt | SkipReason> {
     this.stop.controller.signal.throwIfAborted();
     if (url !== null && this.rateLimitedHosts.has(authorityOf(url))) return 'rate_limited';
-    const { state, refusal } = await this.leases.claim(task);
+    const { state, refusal } = await this.leases.claim({ task, url });
     task.state = state;
     if (refusal) return refusal;
 
     const startedAt = this.context.now();
     const began = performance.now();
     const result = await this.reader.read(task, url);
-    if (url !== null && 'failure' in result) {
-      const { failure } = result;
-      this.outage.note(state, { url, failure });
-      if (failure.kind === 'rate_limited') this.rateLimitedHosts.add(authorityOf(url));
-      // The server counts its wait from its answer, and we count from the start of the attempt.
-      if (failure.retryAfterMs) failure.retryAfterMs += Math.max(0, this.context.now() - startedAt);
-    }
-    return { startedAt, durationMs: performance.now() - began, result };
+    const durationMs = performance.now() - began;
+    if (url !== null && 'failure' in result) await this.noteFailure(state, url, result.failure, startedAt);
+    return { startedAt, durationMs, result };
+  }
+
+  private async noteFailure(state: SourceState, url: string, failure: Failure, startedAt: number): Promise<void> {
+    this.outage.note(state, { url, failure });
+    // The server counts its wait from its answer, and we count from the start of the attempt.
+    if (failure.retryAfterMs) failure.retryAfterMs += Math.max(0, this.context.now() - startedAt);
+    if (failure.kind !== 'rate_limited') return;
+    this.rateLimitedHosts.add(authorityOf(url));
+    const until = retryTime(failure, startedAt);
+    if (until !== null) await this.leases.holdHost(url, until);
   }
 
   private async fail(task: Task, tries: FailedAttempt[]): Promise<void> {
@@ -129,12 +136,13 @@ class Pass {
 
   private async commitUndecided(): Promise<void> {
     if (this.undecided.length === 0) return;
-    const offline = await this.outage.isOutage(this.tasks, this.options.healthySources?.() ?? []);
-    await this.all(this.undecided.map(({ task, tries }) => this.commit(task, combine(tries, offline))));
+    await this.outage.probe(this.tasks, this.options.healthySources?.() ?? []);
+    const isOurs = (tries: FailedTry[]): boolean => tries.every((it) => this.outage.explains(it));
+    await this.all(this.undecided.map(({ task, tries }) => this.commit(task, combine(tries, isOurs(tries)))));
   }
 
   private async commit(task: Task, attempt: Attempt): Promise<void> {
-    const committed = await this.leases.commit({ key: task.state.source_id, attempt });
+    const committed = await this.leases.commit({ task, attempt });
     if (!committed) return this.finish(task, skipped(task.state, 'lease_lost'));
     this.context.announce(committed.log.status_before, committed.state);
     this.finish(task, attempted(committed));

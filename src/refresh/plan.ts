@@ -15,7 +15,7 @@ function reasonToSkip(context: Context, { config, state }: Task, now: number, fo
   if (config.type === PUSHED_TYPE) return 'pushed';
   const builtIn = config.urls.length > 0 || config.file !== null;
   if (!builtIn && !Object.hasOwn(context.options.adapters ?? {}, config.type)) return 'no_adapter';
-  return reasonToWait(state, now, { force, timeoutMs: config.timeoutMs });
+  return reasonToWait(state, now, { force, timeoutMs: config.timeoutMs, secretHash: config.secretHash });
 }
 
 /** What to do with each valid entry of the topic's sources.json. */
@@ -35,3 +35,10 @@ export const adapterWarnings = (tasks: PlannedTask[]): string[] =>
       ({ config, state }) =>
         `${state.source_id} was skipped: no adapter is registered for the type "${config.type}".`,
     );
+
+/** Sources that worked last time, and are not being fetched. */
+export function healthyAmong(tasks: PlannedTask[]): PlannedTask[] {
+  const isIdle = ({ skip }: PlannedTask): boolean => skip === null || skip === 'not_due';
+  const worked = ({ state }: PlannedTask): boolean => state.last_success_at !== null && state.error_count === 0;
+  return tasks.filter((task) => isIdle(task) && worked(task));
+}

@@ -8,7 +8,7 @@ import { prune } from '../upkeep/prune.js';
 import type { ConfigProblem } from '../util/errors.js';
 import type { PassOptions } from './pass.js';
 import type { PlannedTask } from './plan.js';
-import { adapterWarnings, planTopic } from './plan.js';
+import { adapterWarnings, healthyAmong, planTopic } from './plan.js';
 
 export interface RefreshOptions {
   /** All topics by default. */
@@ -73,15 +73,20 @@ export async function refresh(context: Context, options: RefreshOptions): Promis
 
   const planned = states.flatMap((state) => planTopic(context, state, force));
   const tasks = chooseTasks(planned, options, problems);
-  const warnings = adapterWarnings(tasks);
-  if (topics.length === 0)
+  const warnings = [...context.warnings, ...adapterWarnings(tasks)];
+  if (topics.length === 0 && problems.length === 0)
     warnings.push(`There are no topics in ${context.root}. "source add <topic> <url>" makes one.`);
   if (dryRun) {
     const results = tasks.map(({ state, skip }) => skipped(state, skip ?? 'dry_run'));
     return { results, offline: false, problems, warnings };
   }
 
-  const results = await fetchDue(context, tasks, { settings, force, signal });
+  const results = await fetchDue(context, tasks, {
+    settings,
+    force,
+    signal,
+    healthySources: () => healthyAmong(planned),
+  });
 
   // Also when nothing was due: that is what repairs the files after a crash.
   const isTouched = (topic: Topic): boolean =>
@@ -90,6 +95,6 @@ export async function refresh(context: Context, options: RefreshOptions): Promis
   for (const exported of await exportEach(context, touched, settings.ingest_format))
     warnings.push(...exported.warnings);
 
-  await prune(context, { archives: false });
+  warnings.push(...(await prune(context, { archives: false })).warnings);
   return { results, offline: isWhollyOffline(results), problems, warnings };
 }

@@ -18,13 +18,6 @@ export class CurrentPlan {
     private readonly listeners: { onTopics(states: TopicState[]): void; onWarning?: (message: string) => void },
   ) {}
 
-  /** Sources that worked last time, and are not being fetched. */
-  get healthyTasks(): PlannedTask[] {
-    const isIdle = ({ skip }: PlannedTask): boolean => skip === null || skip === 'not_due';
-    const worked = ({ state }: PlannedTask): boolean => state.last_success_at !== null && state.error_count === 0;
-    return this.tasks.filter((task) => isIdle(task) && worked(task));
-  }
-
   /** Resolves to `false`, having done next to nothing, if nothing has changed and `always` is not set. */
   async update(always: boolean): Promise<boolean> {
     const { context } = this;

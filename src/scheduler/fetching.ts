@@ -3,10 +3,11 @@ import type { SourceResult } from '../options.js';
 import type { PassOptions } from '../refresh/pass.js';
 import { runPass } from '../refresh/pass.js';
 import type { PlannedTask } from '../refresh/plan.js';
+import { healthyAmong } from '../refresh/plan.js';
 import { sourceKey } from '../sources/state.js';
 import { dueAt } from '../sources/timing.js';
-import type { SourceKey } from '../sources/types.js';
-import { MINUTE } from '../util/time.js';
+import type { SourceKey, SourceState } from '../sources/types.js';
+import { isAhead, MINUTE } from '../util/time.js';
 import type { CurrentPlan } from './current-plan.js';
 import type { Faults } from './faults.js';
 
@@ -16,6 +17,10 @@ const RETRY_MS = MINUTE;
 const SLEEP_GAP_MS = MINUTE;
 /** After a sleep everything is overdue. This many start each tick until we have caught up. */
 const CATCH_UP_PER_TICK = 16;
+
+/** `ttl_seconds: 0` means "on every run", and the service has no runs. There it means once a minute. */
+const notBefore = ({ ttl_seconds, fetched_at }: SourceState, now: number): number =>
+  ttl_seconds === 0 && fetched_at !== null && !isAhead(fetched_at, now) ? Date.parse(fetched_at) + MINUTE : 0;
 
 /** Starts a pass whenever sources fall due. Passes run side by side, so a hung source keeps no later one waiting. */
 export class Fetching {
@@ -53,7 +58,9 @@ export class Fetching {
     if (!planned || this.signal.aborted) return;
 
     for (const [key, until] of this.held) if (until <= now || (slept && until !== Infinity)) this.held.delete(key);
-    const due = this.plan.tasks.filter(({ skip, state }) => skip === null && !this.held.has(state.source_id));
+    const due = this.plan.tasks.filter(
+      ({ skip, state }) => skip === null && notBefore(state, now) <= now && !this.held.has(state.source_id),
+    );
     this.catchingUp = behind && due.length > CATCH_UP_PER_TICK;
     if (due.length > 0) this.startPass(this.catchingUp ? due.slice(0, CATCH_UP_PER_TICK) : due);
     this.planAgainAt = this.nextDueTime(now);
@@ -61,7 +68,10 @@ export class Fetching {
 
   /** At most a minute away, for what no due time announces: a lease that runs out, a source that expires. */
   private nextDueTime(now: number): number {
-    const times = [...this.plan.tasks.map(({ state }) => dueAt(state)), ...this.held.values()];
+    const times = [
+      ...this.plan.tasks.map(({ state }) => Math.max(dueAt(state), notBefore(state, now))),
+      ...this.held.values(),
+    ];
     return times.filter((time) => time > now).reduce((a, b) => Math.min(a, b), now + MINUTE);
   }
 
@@ -79,7 +89,7 @@ export class Fetching {
       force: false,
       signal: this.signal,
       // Sources fall due at different times, so one pass seldom has the three hosts that prove an outage.
-      healthySources: () => this.plan.healthyTasks,
+      healthySources: () => healthyAmong(this.plan.tasks),
       onResult,
     };
     for (const key of unfinished) this.held.set(key, Infinity);

@@ -1,6 +1,4 @@
 import pLimit from 'p-limit';
-import type { IngestFormat } from '../config/settings.js';
-import type { Topic } from '../config/topic.js';
 import type { Context } from '../context.js';
 import { exportTopic } from '../exchange/export.js';
 import { prune } from '../upkeep/prune.js';
@@ -35,15 +33,14 @@ export class Housekeeping {
 
   private async round(all: boolean): Promise<void> {
     await this.faults.guard('export', () =>
-      this.exports.flush(all, (topic, format) => this.export(topic, format)),
+      this.exports.flush(all, async (topic, format) => this.warn(await exportTopic(this.context, topic, format))),
     );
     if (!this.isTimeToPrune()) return;
     this.prunedAt = this.context.now();
-    await this.faults.guard('prune', () => prune(this.context, {}));
+    await this.faults.guard('prune', async () => this.warn(await prune(this.context, {})));
   }
 
-  private async export(topic: Topic, format: IngestFormat): Promise<void> {
-    const { warnings } = await exportTopic(this.context, topic, format);
+  private warn({ warnings }: { warnings: string[] }): void {
     for (const warning of warnings) callListener(this.onWarning, warning);
   }
 

@@ -75,7 +75,7 @@ export function startScheduler(context: Context, { onWarning, onError }: Schedul
   let stopped: Promise<void> | undefined;
   return {
     get healthy() {
-      return !signal.aborted && faults.none;
+      return !signal.aborted && faults.none && context.storage.usable;
     },
     runNow,
     stop() {

@@ -1,5 +1,6 @@
+import { readFileSync } from 'node:fs';
 import * as z from 'zod';
-import { PRODUCT, VERSION } from '../package.js';
+import { PRODUCT, packageFile, VERSION } from '../package.js';
 import type { Route } from './routes.js';
 
 const problemSchema = z.object({
@@ -32,7 +33,7 @@ function parametersOf({ path, query }: Route): object[] {
   return [...inPath, ...inQuery];
 }
 
-function operationOf(route: Route): object {
+function operationOf(route: Route, response: object): object {
   const body = route.body && jsonSchemaOf(route.body);
   return {
     operationId: route.operation,
@@ -45,7 +46,7 @@ function operationOf(route: Route): object {
     responses: {
       [route.status ?? 200]: {
         description: route.summary,
-        content: { 'application/json': { schema: { type: 'object' } } },
+        content: { 'application/json': { schema: response } },
       },
       default: {
         description: 'An error',
@@ -56,17 +57,21 @@ function operationOf(route: Route): object {
 }
 
 export function openApiDocument(routes: Route[]): object {
+  const responses = JSON.parse(readFileSync(packageFile('dist/responses.json'), 'utf8'));
   const paths: Record<string, Record<string, object>> = {};
   for (const route of routes) {
     const path = route.path.replace(/:(\w+)/g, '{$1}');
-    paths[path] = { ...paths[path], [route.method.toLowerCase()]: operationOf(route) };
+    paths[path] = {
+      ...paths[path],
+      [route.method.toLowerCase()]: operationOf(route, responses.operations[route.operation]),
+    };
   }
   return {
     openapi: '3.1.0',
     info: { title: PRODUCT, version: VERSION },
     paths,
     components: {
-      schemas: { Problem: jsonSchemaOf(problemSchema) },
+      schemas: { ...responses.schemas, Problem: jsonSchemaOf(problemSchema) },
       securitySchemes: { token: { type: 'http', scheme: 'bearer' } },
     },
     security: [{}, { token: [] }],

@@ -3,8 +3,10 @@ import * as z from 'zod';
 import type { Store } from '../api.js';
 import { ingestSchema } from '../exchange/ingest-file.js';
 import * as request from '../requests.js';
+import type { SourceEditResult } from '../subscriptions/edit.js';
 import { StoreError } from '../util/errors.js';
 import { flag } from '../util/typed.js';
+import type { Responses } from './responses.js';
 
 interface Call<Query, Body> {
   store: Store;
@@ -14,20 +16,25 @@ interface Call<Query, Body> {
   body: Body;
 }
 
-export interface Route<Query extends z.ZodObject = z.ZodObject, Body extends z.ZodObject = z.ZodObject> {
+export interface Route<
+  Query extends z.ZodObject = z.ZodObject,
+  Body extends z.ZodObject = z.ZodObject,
+  Operation extends keyof Responses = keyof Responses,
+> {
   method: 'GET' | 'POST' | 'PATCH' | 'DELETE';
   path: string;
-  operation: string;
+  operation: Operation;
   summary: string;
   query?: Query;
   body?: Body;
   status?: 201;
-  handle(call: Call<z.output<Query>, z.output<Body>>): Promise<object>;
+  handle(call: Call<z.output<Query>, z.output<Body>>): Promise<Responses[Operation]>;
 }
 
 /** Only ties each handler's types to its own schemas. */
-const route = <Query extends z.ZodObject, Body extends z.ZodObject>(definition: Route<Query, Body>): Route =>
-  definition;
+const route = <Query extends z.ZodObject, Body extends z.ZodObject, Operation extends keyof Responses>(
+  definition: Route<Query, Body, Operation>,
+): Route => definition;
 
 const TOPIC = '/api/topics/:topic';
 const SOURCE = `${TOPIC}/sources/:id`;
@@ -38,7 +45,7 @@ async function patchSource({
   topic,
   id,
   body: { url, enabled },
-}: Call<unknown, z.output<typeof patchRequest>>): Promise<object> {
+}: Call<unknown, z.output<typeof patchRequest>>): Promise<SourceEditResult> {
   const replaced =
     url === undefined ? undefined : await store.sources.replace(topic, id, url, { untrusted: true });
   const switched =

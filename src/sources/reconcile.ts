@@ -18,10 +18,12 @@ function seeded(state: SourceState, seed: Seed, settings: Settings): SourceState
 }
 
 /** Drops what was learned under the old configuration, and the lease of any fetch that still uses it. */
-function afterConfigChange(old: SourceState, next: SourceState): SourceState {
+function afterConfigChange(old: SourceState, next: SourceState, config: SourceConfig): SourceState {
   const refetch = { ...next, ...NO_VALIDATORS, ...NO_LEASE, next_fetch_at: null };
   if (old.reach_hash === '') return next;
-  if (old.reach_hash !== next.reach_hash) return { ...refetch, ...CLEAN_HEALTH, moved_to: null };
+  // A database of format 2 has the hash with the secrets expanded.
+  const isReachedAlike = old.reach_hash === next.reach_hash || old.reach_hash === config.secretHash;
+  if (!isReachedAlike) return { ...refetch, ...CLEAN_HEALTH, moved_to: null };
   return old.read_hash === next.read_hash ? next : refetch;
 }
 
@@ -49,7 +51,7 @@ function configured(old: SourceState, config: SourceConfig, settings: Settings):
     read_hash: readHash(config),
   };
   const same = (Object.keys(wanted) as (keyof typeof wanted)[]).every((key) => old[key] === wanted[key]);
-  return retimed(same ? old : afterConfigChange(old, { ...old, ...wanted }), settings);
+  return retimed(same ? old : afterConfigChange(old, { ...old, ...wanted }, config), settings);
 }
 
 export const removed = (state: SourceState, now: number): SourceState =>

@@ -67,6 +67,7 @@ export function newSource(topicId: string, id: string): SourceState {
     truncated: false,
     last_new_at: null,
     usual_gap_seconds: null,
+    tried_secrets: '',
     ...CLEAN_HEALTH,
     ...NO_VALIDATORS,
     ...NO_LEASE,

@@ -7,7 +7,8 @@ import type { ReadTx, WriteTx } from '../storage/storage.js';
 import { uniqueBy } from '../util/collections.js';
 import { type ConfigProblem, describeProblem, StoreError } from '../util/errors.js';
 import { shorten } from '../util/text.js';
-import { reconcile, removed } from './reconcile.js';
+import { missingTopics, outOfReachProblem } from './missing-topics.js';
+import { reconcile } from './reconcile.js';
 import { readSeeds } from './seeds.js';
 import type { SourceState } from './types.js';
 
@@ -107,18 +108,6 @@ export async function syncTopic(context: Context, topic: Topic, patienceMs?: num
   return unchanged ? { topic, sources: unchanged, settings } : writeTopic(context, topic.id, { patienceMs });
 }
 
-/** Deleting a topic's folder removes its sources. Their data is kept as long as any removed source's. */
-export async function syncVanishedTopics(context: Context): Promise<void> {
-  const known = await context.storage.read((tx) => tx.topicIds());
-  const present = new Set(context.topics.ids());
-  for (const topic of known.filter((id) => !present.has(id))) {
-    await context.storage.write({ topic }, async (tx) => {
-      const live = (await tx.sourcesOf(topic)).filter((state) => state.removed_at === null);
-      await tx.saveSources(live.map((state) => removed(state, context.now())));
-    });
-  }
-}
-
 /** The named topics, or all of them. */
 export function selectTopics(context: Context, references: readonly string[] = []): Topic[] {
   if (references.length === 0) return context.topics.ids().map((id) => context.topics.load(id));
@@ -135,7 +124,8 @@ export async function forEachTopic<T>(
   work: (topic: Topic) => Promise<T>,
 ): Promise<{ done: T[]; problems: ConfigProblem[] }> {
   const done: T[] = [];
-  const problems = [context.configuration().problems];
+  const { outOfReach } = await missingTopics(context);
+  const problems = [context.configuration().problems, outOfReach.map((id) => outOfReachProblem(context.root, id))];
   for (const topic of topics) {
     try {
       // With 1,000 sources, reading the files, the rows and what follows each take tens of milliseconds.

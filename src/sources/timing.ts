@@ -1,11 +1,14 @@
 import type { Settings } from '../config/settings.js';
+import { fingerprint } from '../util/hashes.js';
 import { DAY, HOUR, isAhead, iso, MINUTE, SECOND } from '../util/time.js';
+import { authorityOf } from '../util/web/links.js';
 import type { SourceState } from './types.js';
 
 export type Freshness = 'fresh' | 'stale' | 'expired';
 export type WaitReason = 'not_due' | 'backoff' | 'paused' | 'retry_after' | 'leased';
 
 const MAX_SUGGESTED_TTL = 6 * HOUR;
+const REMEMBERED_SECRETS = 8;
 const LEASE_MARGIN = MINUTE;
 /** Processes on one machine agree on the time to well within this. */
 const CLOCK_TOLERANCE = MINUTE;
@@ -57,20 +60,37 @@ export function dueAt(state: SourceState): number {
   return Date.parse(state.next_fetch_at) - (afterSuccess ? Math.min(ttlOf(state) / 10, MINUTE) : 0);
 }
 
+/** A changed secret may be the repair, so it earns one try at once. Two that take turns do not earn one each time. */
+const isNewSecret = ({ tried_secrets }: SourceState, secretHash: string | null): boolean =>
+  secretHash !== null && tried_secrets !== '' && !tried_secrets.includes(secretHash);
+
+export function withSecretTried(state: SourceState, secretHash: string | null): SourceState {
+  if (secretHash === null || state.tried_secrets.includes(secretHash)) return state;
+  const tried = [...state.tried_secrets.split(' ').filter(Boolean), secretHash];
+  return { ...state, tried_secrets: tried.slice(-REMEMBERED_SECRETS).join(' ') };
+}
+
 /** Why the source must not be fetched now, or `null` if it may be. */
 export function reasonToWait(
   state: SourceState,
   now: number,
-  { force, timeoutMs }: { force: boolean; timeoutMs: number },
+  { force, timeoutMs, secretHash = null }: { force: boolean; timeoutMs: number; secretHash?: string | null },
 ): WaitReason | null {
   if (isLeased(state, now, timeoutMs)) return 'leased';
   if (clockWentBack(state, now)) return null;
-  if (isPaused(state, now)) return 'paused';
+  const earlyTry = isNewSecret(state, secretHash);
+  if (isPaused(state, now) && !earlyTry) return 'paused';
   if (isAhead(state.retry_after, now)) return 'retry_after';
-  if (force || dueAt(state) <= now) return null;
+  if (force || earlyTry || dueAt(state) <= now) return null;
   return state.error_count > 0 ? 'backoff' : 'not_due';
 }
 
 /** One request a day goes without validators, against servers that answer 304 for ever. */
 export const mayAskConditionally = (state: SourceState, now: number): boolean =>
   isAhead(state.full_fetch_at, now - DAY + MINUTE) && !clockWentBack(state, now);
+
+/** No hold is longer than a day, so one that seems to be was made before the clock went back. */
+export const isHostHeld = (until: string | null, now: number): boolean =>
+  isAhead(until, now) && !isAhead(until, now + DAY + CLOCK_TOLERANCE);
+
+export const hostHash = (url: string): string => fingerprint(authorityOf(url));

@@ -62,6 +62,9 @@ export interface SourceState {
 
   refresh_owner: string | null;
   refresh_locked_until: string | null;
+
+  /** The last few values of `secretHash` that it was fetched with, parted by spaces. */
+  tried_secrets: string;
 }
 
 export type Lease = Pick<SourceState, 'source_id' | 'refresh_owner' | 'refresh_locked_until'>;

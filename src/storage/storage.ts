@@ -29,6 +29,8 @@ export interface WriteOptions {
 }
 
 export interface Storage {
+  /** False while the database is known to be gone. */
+  readonly usable: boolean;
   /** Runs `work` on one consistent snapshot. It neither waits for a writer nor holds one up. */
   read<T>(work: (tx: ReadTx) => Promise<T>): Promise<T>;
   /** Runs `work` once, with the lock held: all of it is stored, or none. `work` awaits nothing but `tx`. */
@@ -39,6 +41,8 @@ export interface Storage {
   version(): Promise<string>;
   /** Gives back the room that deleted items took, a little at a time. */
   compact(): Promise<void>;
+  /** What is wrong with the tables or the search index, a line each. It reads the whole database. */
+  findDamage(): Promise<string[]>;
   /** Writes one snapshot to a new SQLite file. */
   copyTo(path: string): Promise<void>;
   close(): Promise<void>;
@@ -55,6 +59,8 @@ export interface SourceReads {
   sources(keys: readonly SourceKey[]): Promise<Map<SourceKey, SourceState>>;
   /** Newest first. */
   attempts(key: SourceKey, limit: number): Promise<LoggedAttempt[]>;
+  /** Until when each of these hosts is held, if it ever was. */
+  hostHolds(hostHashes: readonly string[]): Promise<Map<string, string>>;
 }
 
 export interface SourceWrites {
@@ -62,6 +68,8 @@ export interface SourceWrites {
   /** Adds or replaces whole rows. */
   saveSources(states: readonly SourceState[]): Promise<void>;
   setLeases(leases: readonly Lease[]): Promise<void>;
+  /** `null` lifts the holds. */
+  holdHosts(hostHashes: readonly string[], until: string | null): Promise<void>;
   /** Of each source, only the last `keep` attempts stay. */
   logAttempts(attempts: readonly LoggedAttempt[], keep: number): Promise<void>;
   /** Deletes those that have no items, with their attempts, and resolves to how many those were. */

@@ -28,6 +28,7 @@ function configOf(context: Context, topicId: string, entry: Record<string, unkno
       root: context.root,
       folder: topicPaths(context.root, topicId).folder,
       position: 0,
+      adapterTypes: [],
     });
   } catch (thrown) {
     throw thrown instanceof FieldError

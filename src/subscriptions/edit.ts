@@ -8,6 +8,7 @@ import { describeSource, type SourceStatus } from '../health/source-status.js';
 import { afterReset } from '../health/transitions.js';
 import { removed } from '../sources/reconcile.js';
 import { readTopic, requireSource, syncTopic, unknownSource, writeTopic } from '../sources/sync.js';
+import { hostHash } from '../sources/timing.js';
 import type { SourceState } from '../sources/types.js';
 import { StoreError } from '../util/errors.js';
 import { shorten } from '../util/text.js';
@@ -37,6 +38,8 @@ export interface AddSourceOptions extends AddressOptions {
   /** The feed's own title by default. */
   name?: string;
 }
+
+const RSSHUB_KEYS = ['route', 'instance_urls'];
 
 type Change = (state: SourceState) => SourceState;
 
@@ -70,7 +73,7 @@ async function settle(context: Context, topicId: string, id: string, change?: Ch
   return {
     topic_id: topicId,
     source_id: id,
-    source: state ? describeSource(state, context.now(), topic.language) : null,
+    source: state ? describeSource(state, context.now(), topic) : null,
     warnings,
   };
 }
@@ -157,6 +160,7 @@ export async function replaceSource(
     const { type = 'rss' } = checkedEntry(editor);
     editor.set(id, 'url', found.url);
     if (String(type).trim().toLowerCase() !== 'rss') editor.set(id, 'type', 'rss');
+    for (const key of RSSHUB_KEYS) editor.set(id, key, undefined);
     editor.set(id, 'public_only', untrusted || undefined);
   });
   // Also when the address is the same as before: it has just been seen to work.
@@ -210,5 +214,7 @@ export async function resetSource(context: Context, topic: Topic, id: string): P
       id,
     ),
   );
+  const hosts = topic.sources.find((config) => config.id === id)?.urls.map(hostHash) ?? [];
+  await context.storage.write({ topic: topic.id }, (tx) => tx.holdHosts(hosts, null));
   return settle(context, topic.id, id, afterReset);
 }

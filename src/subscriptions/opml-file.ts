@@ -1,33 +1,55 @@
-import { decodeBuffer } from 'encoding-sniffer';
+import { decodeHTMLAttribute } from 'entities/decode';
 import { escapeUTF8 } from 'entities/escape';
-import { Parser } from 'htmlparser2';
-import { oneLine } from '../util/text.js';
+import { printable } from '../util/text.js';
+import { decodeXml } from '../util/web/decode-xml.js';
 
 export interface Outline {
   name: string;
   url: string;
 }
 
-const MAX_TAG_LENGTH = 20_000;
+/** A quote ends a value only where another attribute or the tag's end follows: exporters leave quotes unescaped. */
+const VALUE_ENDS: Record<string, RegExp> = {
+  '"': /"(?=\s*(?:[\w:.-]{1,50}\s*=|\/?>|$))/,
+  "'": /'(?=\s*(?:[\w:.-]{1,50}\s*=|\/?>|$))/,
+  '': /\s|\/?>/,
+};
 
-/** The feeds of an OPML file, from all its folders. */
-export function readOpml(bytes: Buffer): Outline[] {
-  const xml = decodeBuffer(bytes, { defaultEncoding: 'utf-8' }).replace(/<!--[\s\S]*?(?:-->|$)/g, '');
-  const outlines: Outline[] = [];
-  const parser = new Parser({
-    onopentag(_, { xmlurl, url, type = '', title, text }) {
-      const address = (xmlurl ?? (/rss|atom/i.test(type) ? url : ''))?.trim();
-      if (address) outlines.push({ name: oneLine(title || text || ''), url: address });
-    },
-  });
-  // Each tag alone: folders mean nothing here, and a stray quote then cannot swallow the next feed.
-  for (const tag of xml.split(/<outline(?=\s)/i).slice(1)) {
-    if (/url/i.test(tag)) parser.parseComplete(`<outline${tag.slice(0, MAX_TAG_LENGTH)}`);
-  }
-  return outlines;
+/** Each attribute is looked for by itself, so that damage in one costs no other. */
+function attributeOf(tag: string, name: string): string | undefined {
+  const start = new RegExp(String.raw`[\s"']${name}\s*=\s*(["']?)`, 'i').exec(tag);
+  if (!start) return undefined;
+  const rest = tag.slice(start.index + start[0].length);
+  const length = rest.search(VALUE_ENDS[start[1] ?? ''] as RegExp);
+  return decodeHTMLAttribute(length < 0 ? rest : rest.slice(0, length)).trim();
 }
 
-const escapeMarkup = (text: string): string => escapeUTF8(oneLine(text));
+/** Only a comment between tags is one. Inside a description, `<!--` is text. */
+function withoutComments(xml: string): string {
+  const [first = '', ...rest] = xml.split(/<!--(?<=>\s{0,200}<!--)/);
+  const afterComment = (part: string): string =>
+    part.includes('-->') ? part.slice(part.indexOf('-->') + 3) : part;
+  return first + rest.map(afterComment).join('');
+}
+
+/** The feeds of an OPML file, from all its folders. One that says it is a feed but has no address has `url: ''`. */
+export function readOpml(bytes: Buffer): Outline[] {
+  const tags = withoutComments(decodeXml(bytes).text)
+    .split(/<outline(?=\s)/i)
+    .slice(1);
+  return tags.flatMap((tag) => {
+    if (!/url|rss|atom/i.test(tag)) return [];
+    const isFeed = /rss|atom/i.test(attributeOf(tag, 'type') ?? '');
+    const address = attributeOf(tag, 'xmlUrl') ?? (isFeed ? (attributeOf(tag, 'url') ?? '') : undefined);
+    if (address === undefined) return [];
+    return {
+      name: printable(attributeOf(tag, 'title') || attributeOf(tag, 'text') || ''),
+      url: address.split('"')[0] ?? '',
+    };
+  });
+}
+
+const escapeMarkup = (text: string): string => escapeUTF8(printable(text));
 
 export function writeOpml(title: string, outlines: Outline[]): string {
   const line = ({ name, url }: Outline): string =>

@@ -1,6 +1,7 @@
 import { namesSecret } from '../config/source-config.js';
 import { entryId, type Topic } from '../config/topic.js';
 import type { Context } from '../context.js';
+import { PUSHED_TYPE } from '../sources/state.js';
 import { readTopic, writeTopic } from '../sources/sync.js';
 import { isFirstSight } from '../util/collections.js';
 import { StoreError } from '../util/errors.js';
@@ -51,7 +52,7 @@ export async function importOpml(context: Context, reference: string, file: stri
         return { id, name: name || id, type: 'rss', url };
       }
       skipped.push({
-        url: shorten(redactUrl(url), 200),
+        url: shorten(redactUrl(url) || name, 200),
         reason: isUsable(outline) ? 'is there already' : 'is not a plain http(s) address',
       });
       return [];
@@ -68,10 +69,15 @@ export function exportOpml(context: Context, topic: Topic): Promise<OpmlExportRe
     const warnings = topic.problems.map(
       ({ source }) => `${source ?? topic.id} has a configuration problem; "status" shows it.`,
     );
-    const outlines = topic.sources.flatMap(({ id, name, enabled, urls: [address], reading }) => {
+    const outlines = topic.sources.flatMap(({ id, name, type, enabled, urls: [address], reading }) => {
+      if (enabled && address === undefined && type !== PUSHED_TYPE)
+        warnings.push(`"${id}" was left out: it is no feed on the web.`);
       if (!enabled || address === undefined) return [];
       const url = scrub(withoutCredentials(address), reading.credentials);
-      if (url !== address) warnings.push(`The credentials of "${id}" were left out of its address.`);
+      if (url !== address)
+        warnings.push(
+          `The credentials of "${id}" were left out of its address. Put them back where you import it.`,
+        );
       return { name, url };
     });
     return { topic_id: topic.id, opml: writeOpml(topic.name, outlines), warnings };

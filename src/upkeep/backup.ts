@@ -4,8 +4,9 @@ import { mkdir, open, rename, rm, stat } from 'node:fs/promises';
 import { dirname, resolve } from 'node:path';
 import { databaseFile } from '../config/data-root.js';
 import type { Context } from '../context.js';
-import { isBackupHeader } from '../storage/file-format.js';
+import { damageInBackup, isBackupHeader, lineageOf } from '../storage/backup-file.js';
 import { codeOf, StoreError } from '../util/errors.js';
+import { flush } from '../util/files/atomic.js';
 
 export interface BackupResult {
   file: string;
@@ -35,22 +36,37 @@ async function isLiveDatabase(context: Context, path: string): Promise<boolean> 
   return target !== null && own.includes(target ?? null);
 }
 
+/** A damaged, new or rolled-back store must not take the place of the backup that could restore it. */
+function checkCopy(context: Context, copy: string, file: string): void {
+  const [damage] = damageInBackup(copy);
+  if (damage) {
+    throw new StoreError(
+      'storage',
+      `The database is damaged (${damage}), so ${file} was not written. Restore a backup.`,
+    );
+  }
+  const earlier = statSync(file, { throwIfNoEntry: false })?.size ? lineageOf(file) : null;
+  const current = lineageOf(copy);
+  if (!earlier || !current) return;
+  if (earlier.createdAt === current.createdAt && earlier.lastChange <= current.lastChange) return;
+  const whose = earlier.createdAt === current.createdAt ? 'a later state of this store' : 'another store';
+  throw new StoreError(
+    'conflict',
+    `${file} is a backup of ${whose}, so it was kept. If the database of ${context.root} was lost, restore it from that file. Otherwise check --data-root, or name another file.`,
+  );
+}
+
 export async function backup(context: Context, target: string): Promise<BackupResult> {
   const file = resolve(target);
   if ((await isLiveDatabase(context, file)) || !(await isReplaceable(file))) {
     throw new StoreError('conflict', `${file} exists and is not an earlier backup. Name another file.`);
   }
-  // A mistyped or unmounted data root opens as an empty store, which must not take the place of a real backup.
-  if (statSync(file, { throwIfNoEntry: false })?.size && context.topics.ids().length === 0) {
-    throw new StoreError(
-      'conflict',
-      `${context.root} has no topics, so ${file} was kept. Check --data-root, or name another file.`,
-    );
-  }
   const temporary = `${file}.${randomUUID().slice(0, 8)}.tmp`;
   await mkdir(dirname(file), { recursive: true });
   try {
     await context.storage.copyTo(temporary);
+    checkCopy(context, temporary, file);
+    await flush(temporary);
     await rename(temporary, file);
   } finally {
     await rm(temporary, { force: true });

@@ -1,15 +1,9 @@
 import type { Topic } from '../config/topic.js';
 import type { Context } from '../context.js';
 import { pruneArchives } from '../exchange/prune-archives.js';
+import { markTopicsFolder, missingTopics, removeSources } from '../sources/missing-topics.js';
 import { removed } from '../sources/reconcile.js';
-import {
-  forEachTopic,
-  readTopic,
-  selectTopics,
-  syncTopic,
-  syncVanishedTopics,
-  writeTopic,
-} from '../sources/sync.js';
+import { forEachTopic, readTopic, selectTopics, syncTopic, writeTopic } from '../sources/sync.js';
 import type { ConfigProblem } from '../util/errors.js';
 import { pruneTopic } from './prune-topic.js';
 import { isAbandoned, keepSince } from './retention.js';
@@ -26,6 +20,7 @@ export interface PruneResult {
   sources: number;
   archives: number;
   problems: ConfigProblem[];
+  warnings: string[];
 }
 
 /** Notices removals first, so that a source which is back in sources.json is never deleted. */
@@ -45,10 +40,18 @@ export async function prune(context: Context, { dryRun = false, archives = true 
     await (dryRun ? readTopic(context, topic, () => {}) : noticeRemovals(context, topic, since));
     return { id: topic.id, archives: archives ? await pruneArchives(context, topic.id, dryRun) : 0 };
   });
-  if (!dryRun) await syncVanishedTopics(context);
+  const missing = await missingTopics(context);
+  const warnings = missing.deleted.map(
+    (id) =>
+      `The folder of the topic ${id} is gone, so its sources count as removed. Put it back within ${settings.keep_days} days to keep its data.`,
+  );
+  if (!dryRun && missing.outOfReach.length === 0) markTopicsFolder(context.root);
+  for (const topic of dryRun ? [] : missing.deleted) {
+    await context.storage.write({ topic }, (tx) => removeSources(tx, topic, context.now()));
+  }
 
   // A topic whose configuration cannot be read is left alone.
-  const spared = new Set(topics.map(({ id }) => id));
+  const spared = new Set([...topics.map(({ id }) => id), ...missing.outOfReach]);
   for (const { id } of readable) spared.delete(id);
   const deleted = { items: 0, sources: 0 };
   for (const id of await context.storage.read((tx) => tx.topicIds())) {
@@ -58,5 +61,11 @@ export async function prune(context: Context, { dryRun = false, archives = true 
     deleted.sources += sources;
   }
   if (!dryRun) await context.storage.compact();
-  return { dry_run: dryRun, ...deleted, archives: readable.reduce((sum, it) => sum + it.archives, 0), problems };
+  return {
+    dry_run: dryRun,
+    ...deleted,
+    archives: readable.reduce((sum, it) => sum + it.archives, 0),
+    problems,
+    warnings,
+  };
 }

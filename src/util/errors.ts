@@ -1,3 +1,5 @@
+import { MOST_LISTED } from './text.js';
+
 /**
  * - `invalid_input`: an argument or an input file is wrong.
  * - `config`: a file in the data root is wrong.
@@ -63,4 +65,19 @@ export function explainFileError(error: unknown): unknown {
   if (!(error instanceof Error && 'syscall' in error)) return error;
   const fix = FILE_FIXES.find(([code]) => code.test(codeOf(error)))?.[1] ?? 'Check the path and the disk.';
   return new StoreError('storage', `${error.message}. ${fix}`, { cause: error });
+}
+
+/** The first problems of a file, and then one that counts the rest. */
+export function firstProblems(problems: ConfigProblem[]): ConfigProblem[] {
+  const last = problems.at(-1);
+  if (!last || problems.length <= MOST_LISTED) return problems;
+  const message = `has ${problems.length - MOST_LISTED} more problems, ${problems.length} in all`;
+  return [...problems.slice(0, MOST_LISTED), { file: last.file, source: null, field: null, message }];
+}
+
+/** For a write through a descriptor, whose errors name no file, or to a temporary file, whose name says little. */
+export function explainWriteError(error: unknown, path: string): unknown {
+  const explained = explainFileError(error);
+  if (explained === error) return error;
+  return new StoreError('storage', `Cannot write ${path}: ${messageOf(explained)}`, { cause: error });
 }

@@ -26,6 +26,8 @@ export interface Failure {
   retryAfterMs?: number;
   /** DNS or routing failed, which is also what our own outage looks like. */
   unreachable?: boolean;
+  /** The proxy, as host and port, through which the source was not reached. Either may be at fault. */
+  proxy?: string;
   /** Certainly our side: the proxy is down, or the machine is out of sockets. */
   ours?: boolean;
   /** Feeds that the web page, sent in place of a feed, links to. */

@@ -19,8 +19,10 @@ export const stripControls = (text: string): string => text.replace(CONTROLS, ''
 
 export const oneLine = (text: string): string => collapse(stripControls(text));
 
+export const withoutDirectionMarks = (text: string): string => text.replace(DIRECTION_OVERRIDES, '');
+
 /** One line that cannot move the cursor or reorder its neighbours. */
-export const printable = (text: string): string => oneLine(text).replace(DIRECTION_OVERRIDES, '');
+export const printable = (text: string): string => withoutDirectionMarks(oneLine(text));
 
 /** The first `length` characters, counted in code points. */
 export function cut(text: string, length: number): string {
@@ -40,3 +42,16 @@ export function shorten(text: string, length: number): string {
 export const plural = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
 
 export const compareText = (a: string, b: string): number => (a < b ? -1 : a > b ? 1 : 0);
+
+/** As one word of a POSIX shell. */
+export const shellWord = (text: string): string =>
+  /^[\p{L}\p{N}_./:@%+=,-]+$/u.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
+
+/** Nobody reads further than this into a list of faults. */
+export const MOST_LISTED = 20;
+
+/** The first lines, and then a count of the rest. */
+export const firstLines = (lines: string[]): string[] =>
+  lines.length <= MOST_LISTED + 1
+    ? lines
+    : [...lines.slice(0, MOST_LISTED), `… and ${lines.length - MOST_LISTED} more.`];

@@ -200,3 +200,15 @@ describe('settings and topics', () => {
     await opens('work/from-flag', ['--data-root', 'from-flag'], { SKRYA_DATA_ROOT: '~/from-env' });
   });
 });
+
+test('atom, feed and jsonfeed mean rss, unless an adapter has the name', async () => {
+  const w = await world({ a: feedOf('one') }, { adapters: { feed: () => [{ title: 'Adapted' }] } });
+  w.root.setSources(['Atom', 'jsonfeed', 'feed'].map((type) => ({ ...w.sources[0], id: type, type })));
+  await w.refresh();
+  expect(await w.titles()).toEqual(['The story of one in full', 'The story of one in full', 'Adapted']);
+});
+
+test('of many bad entries, the first 20 are named and the rest counted', async () => {
+  const { problems } = await (await dataRoot(Array(500).fill(5)).open()).status();
+  expect([problems.length, problems.at(-1).message]).toEqual([21, 'has 480 more problems, 500 in all']);
+});

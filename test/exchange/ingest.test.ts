@@ -230,3 +230,12 @@ describe("Skrya's existing data", () => {
     }
   });
 });
+
+test('a date that cannot be read is named in a warning, and costs no item', async () => {
+  const w = await world({});
+  const data = { retrieved_at: 'lately', items: [{ title: 'One', published_at: '01/02/2026' }, { title: 'Two' }] };
+  expect(await w.store.ingest('news', { data })).toMatchObject({
+    stored: 2,
+    warnings: [expect.stringContaining('"lately"'), expect.stringContaining('Item 1 has no date: "01/02/2026"')],
+  });
+});

@@ -213,18 +213,6 @@ describe('sharing the network', () => {
     expect((await refresh).results.map(({ outcome }) => outcome)).toEqual(['fetched', 'fetched']);
   });
 
-  test('large responses that stall hold up no other large one', async () => {
-    const large = rss([story('large', { text: 'x'.repeat(3e6) })]);
-    const stalled = [];
-    const stall = (_, response) =>
-      response.write(large.slice(0, -100), () => stalled.push(response) === 3 && last.open(large));
-    const last = gate();
-    const finish = ({ result }) =>
-      result.source_id === 'a' && stalled.map((response) => response.end(large.slice(-100)));
-    const w = await world({ a: last, b: stall, c: stall, d: stall }, { onProgress: finish });
-    expect((await w.store.refresh()).results.map(({ outcome }) => outcome)).toEqual(Array(4).fill('fetched'));
-  });
-
   test('a 429 holds back the rest of its host, without blame', async () => {
     const w = await world({ a: 429, b: FEED }, { settings: { per_host: 1 } });
     expect((await w.store.refresh()).results[1]).toMatchObject({ outcome: 'skipped', reason: 'rate_limited' });

@@ -91,3 +91,17 @@ test('a follower misses nothing and sees nothing twice while other processes wri
     expect(seen.filter((title) => title.startsWith(source))).toEqual([...Array(50).keys()].map((n) => source + n));
   }
 });
+
+test('what came with the first fetch is backlog, until it is edited', async () => {
+  const w = await world({ a: feedOf('one', 'two'), b: rss([]) }, { keys: { allow_empty: true } });
+  await w.refresh();
+  w.serve('a', rss([story('one'), story('two', { text: 'edited' }), story('three')]));
+  w.serve('b', feedOf('four'));
+  await w.force();
+  expect((await w.store.changes('news')).events.map(({ backlog }) => backlog)).toEqual([
+    true,
+    false,
+    false,
+    false,
+  ]);
+});

@@ -68,7 +68,7 @@ describe('generations', () => {
       outcome: 'failed',
       http_status: 404,
       error_kind: 'http',
-      advice: expect.stringContaining('404'),
+      advice: expect.stringContaining('source replace news a'),
     });
     expect(attempts[1]).toMatchObject({
       outcome: 'fetched',

@@ -46,7 +46,7 @@ test('a full disk: a clear error, no blame, and the old items and files stay', a
       '--data-root',
       w.root.path,
     ]).done,
-    /space/,
+    /ingest\/latest-ingest\.json.*space/,
   );
   expect(w.root.text(LATEST) === whole).toBe(true);
   expect(w.root.list('runs/news/ingest')).toEqual(['latest-ingest.json', 'normalized']);

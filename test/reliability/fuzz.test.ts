@@ -170,7 +170,7 @@ test('OPML', () => {
     '<opml><body><outline text="F"><outline text="A &amp; B" xmlUrl="https://a.example/"/></outline></body></opml>';
   fc.assert(
     fc.property(damaged(sample), (text) =>
-      readOpml(Buffer.from(text)).every(({ name, url }) => url !== '' && !/\p{Cc}/u.test(name)),
+      readOpml(Buffer.from(text)).every(({ name, url }) => !url.includes('"') && !/\p{Cc}/u.test(name)),
     ),
   );
 });

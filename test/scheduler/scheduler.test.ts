@@ -164,3 +164,13 @@ test("it takes in Skrya's results when nothing else has changed", async () => {
   await scheduler.runNow();
   expect(await w.titles()).toContain('Found');
 });
+
+test('ttl_seconds: 0 means once a minute', async () => {
+  const w = await world({ a: feedOf('one') }, { keys: { ttl_seconds: 0 } });
+  const scheduler = await w.store.startScheduler();
+  for (let step = 0; step < 7; step++) {
+    await scheduler.runNow();
+    w.clock.advance(MINUTE / 3);
+  }
+  expect(w.server.count('/a')).toBe(3);
+});

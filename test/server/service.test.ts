@@ -2,6 +2,7 @@ import { request } from 'undici';
 import { expect, test } from 'vitest';
 import { service } from '../helpers/command.js';
 import { feedOf } from '../helpers/feeds.js';
+import { schemaChecker } from '../helpers/openapi.js';
 import { dataRoot, SOURCES } from '../helpers/root.js';
 import { feedServer, hang } from '../helpers/server.js';
 
@@ -37,8 +38,12 @@ async function running(env = {}) {
 test('each route does its job', async () => {
   const { call, root, server } = await running();
   const broken = `~/sources/${encodeURIComponent('b/坏')}`;
-  const ok = async (line, body, expected) =>
-    expect(await call(line, body)).toMatchObject({ status: expect.toBeOneOf([200, 201]), body: expected });
+  const schemas = schemaChecker((await call('GET /openapi.json')).body);
+  const ok = async (line, body, expected) => {
+    const answer = await call(line, body);
+    expect(answer).toMatchObject({ status: expect.toBeOneOf([200, 201]), body: expected });
+    if (line !== 'GET /healthz') schemas.check(line.replace('~', '/api/topics/news'), answer);
+  };
   await ok('GET /healthz', undefined, { status: 'ok' });
   await ok('GET /api/topics', undefined, { topics: [{ topic_id: 'news', source_count: 2 }] });
   await ok('GET ~/health', undefined, {
@@ -62,6 +67,7 @@ test('each route does its job', async () => {
   await ok('POST ~/sources', { url: server.url('/new'), id: 'c' }, { source_id: 'c' });
   await ok(`PATCH ${broken}`, { url: server.url('/new'), enabled: false }, { source: { enabled: false } });
   await ok('DELETE ~/sources/a', undefined, { source: null });
+  expect(schemas.unchecked()).toEqual([]);
   expect(root.json(SOURCES).sources).toMatchObject([
     { enabled: false, public_only: true },
     { id: 'c', public_only: true },

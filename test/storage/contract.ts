@@ -29,7 +29,7 @@ async function generation(tx, id, n, items, topic = 't') {
   await tx.saveSources([state]);
   const stamp = { source_id: state.source_id, generation: n, last_seen_at: day(n), imported_at: null };
   await tx.applyItemPlans([
-    planGeneration(entries(id, items), await tx.knownItems([state.source_id]), stamp, false),
+    planGeneration(entries(id, items), await tx.knownItems([state.source_id]), stamp, true),
   ]);
   return state;
 }
@@ -237,7 +237,7 @@ export function storageContract(name, newDatabase) {
         expect(changed.map((it) => [it.change_seq, it.title, it.url, it.first_seen_at, it.backlog])).toEqual([
           [2, 'two', 'https://b.example/', day(1), true],
           [5, 'three', '', day(2), false],
-          [6, 'edited', one.url, day(1), true],
+          [6, 'edited', one.url, day(1), false],
         ]);
         expect([titles(await tx.changedItems('t', 2, 1)), await tx.lastChange()]).toEqual([['three'], 6]);
 

@@ -98,7 +98,7 @@ test('a backup replaces only an earlier backup, and restores', async () => {
   }
 
   const wrongRoot = await dataRoot().open();
-  await expect(wrongRoot.backup(file)).rejects.toThrow('no topics');
+  await expect(wrongRoot.backup(file)).rejects.toThrow('another store');
   expect((await wrongRoot.status()).healthy).toBe(false);
 
   const restored = dataRoot(w.sources);

@@ -194,3 +194,10 @@ describe('OPML', () => {
     expect(existsSync(root.file('topics'))).toBe(false);
   });
 });
+
+test('replacing an rsshub source leaves none of its keys', async () => {
+  const w = await world({ a: feedOf('one') });
+  w.root.setSources([{ id: 'a', type: 'rsshub', route: '/gone', instance_urls: [w.server.url('')] }]);
+  await w.store.sources.replace('news', 'a', w.server.url('/a'));
+  expect(w.root.json(SOURCES).sources).toEqual([{ id: 'a', type: 'rss', url: w.server.url('/a') }]);
+});

@@ -1,6 +1,6 @@
 import { parseDate } from '../../util/dates/parse-date.js';
 import { isWebUrl, resolveUrl, webLink } from '../../util/web/links.js';
-import { htmlToText } from '../html-text.js';
+import { decodeEntities, htmlToText, titleText } from '../html-text.js';
 import type { RawEntry } from '../types.js';
 import { RAW } from './repair.js';
 
@@ -46,19 +46,24 @@ function baseOf(node: XmlNode, outer: string | undefined): string | undefined {
   return (own && resolveUrl(own, outer)) || outer;
 }
 
-/** `htmlByDefault` is for elements that state no type: RSS descriptions are HTML, titles may be either. */
-export function plainText(node: XmlNode, htmlByDefault: boolean): string {
+/** `untyped` reads an element that states no type. */
+function plainText(node: XmlNode, untyped: (text: string) => string): string {
   const type = attribute(node, 'type').toLowerCase();
   if (/^(?:image|audio|video)\/|^application\/(?!.*xml)/.test(type)) return '';
   const text =
     attribute(node, 'mode') === 'base64' ? Buffer.from(textOf(node), 'base64').toString() : textOf(node);
   if (['text', 'plain', 'text/plain'].includes(type)) return text;
-  return htmlToText(text, htmlByDefault || type.includes('html')).trim();
+  return (type.includes('html') ? htmlToText(text, true) : untyped(text)).trim();
 }
+
+/** In Atom a title is text unless it says otherwise, though many escape its entities twice. RSS does not say. */
+export const titleOf = (node: XmlNode, isAtom: boolean): string =>
+  plainText(node, isAtom ? decodeEntities : titleText);
 
 /** Atom's own summary and content are text unless they say otherwise, or plainly have markup. RSS has HTML. */
 function bodyText(node: XmlNode, name: string): string {
-  return plainText(node, (name !== 'summary' && name !== 'content') || /<\/|<p>/.test(textOf(node)));
+  const isAtom = name === 'summary' || name === 'content';
+  return plainText(node, (text) => htmlToText(text, !isAtom || /<\/|<p>/.test(text)));
 }
 
 function linkOf(entry: XmlNode, base: string | undefined): string {
@@ -82,11 +87,16 @@ function linkOf(entry: XmlNode, base: string | undefined): string {
   );
 }
 
-export function toRawEntry(entry: XmlElement, feedBase: string | undefined, timezone: string | null): RawEntry {
-  const title = firstOf(entry, TITLES, (node) => plainText(node, false)) ?? '';
+export function toRawEntry(
+  entry: XmlElement,
+  feedBase: string | undefined,
+  timezone: string | null,
+  isAtom: boolean,
+): RawEntry {
+  const title = firstOf(entry, TITLES, (node) => titleOf(node, isAtom)) ?? '';
   const hints = { timezone, chinese: /[\u4e00-\u9fff]/.test(title) };
   const inMediaGroup = (group: XmlNode): string | null =>
-    firstOf(group, ['media:description'], (node) => plainText(node, false));
+    firstOf(group, ['media:description'], (node) => plainText(node, (text) => htmlToText(text, false)));
   return {
     guid: firstOf(entry, ['guid', 'id'], textOf) ?? attribute(entry, 'rdf:about'),
     url: linkOf(entry, baseOf(entry, feedBase)),

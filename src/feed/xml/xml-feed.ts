@@ -8,8 +8,8 @@ import {
   attribute,
   childrenOf,
   ENTRY_ELEMENTS,
-  plainText,
   textOf,
+  titleOf,
   toRawEntry,
   type XmlElement,
 } from './xml-entry.js';
@@ -97,17 +97,17 @@ export function readXmlFeed(text: string, context: FeedContext): Promise<Feed> |
   const repaired = repairFeed(expandDeclaredEntities(prolog, text.slice(root.at)), root.isAtom, LOCAL_NAMES);
   // A web page can mention <feed> or carry a block of RDF.
   const isOtherDocument = /<html[\s>]/i.test(prolog) || !(repaired.hasChannel || repaired.truncated);
-  return repaired.entries === 0 && isOtherDocument ? null : parseRepaired(repaired, context);
+  return repaired.entries === 0 && isOtherDocument ? null : parseRepaired(repaired, root.isAtom, context);
 }
 
-async function parseRepaired(repaired: RepairedFeed, context: FeedContext): Promise<Feed> {
+async function parseRepaired(repaired: RepairedFeed, isAtom: boolean, context: FeedContext): Promise<Feed> {
   const { documents, namespaces } = repaired;
 
   const head = await parseDocument(documents.pop() ?? '', namespaces);
   const base = baseOf(head, repaired, context.baseUrl);
   const entries: Entry[] = [];
   const take = (items: XmlElement[]): void => {
-    for (const item of items) entries.push(context.finish(toRawEntry(item, base, context.timezone)));
+    for (const item of items) entries.push(context.finish(toRawEntry(item, base, context.timezone, isAtom)));
   };
   for (let xml = documents.shift(); xml; xml = documents.shift())
     take((await parseDocument(xml, namespaces)).items);
@@ -115,7 +115,7 @@ async function parseRepaired(repaired: RepairedFeed, context: FeedContext): Prom
 
   const ttlMinutes = Number.parseInt(textOf(childrenOf(head, 'ttl')[0]), 10);
   return {
-    title: plainText(childrenOf(head, 'title')[0] ?? '', false),
+    title: titleOf(childrenOf(head, 'title')[0] ?? '', isAtom),
     entries,
     ttlSeconds: ttlMinutes > 0 ? Math.min(ttlMinutes, 1e6) * 60 : null,
     truncated: repaired.truncated,

@@ -1,5 +1,6 @@
 import { type Context, Hono } from 'hono';
 import type { Store } from '../../api.js';
+import { withoutDirectionMarks } from '../../util/text.js';
 import { language } from '../../util/typed.js';
 import { anchorOf, overviewPage, sourcePage } from './pages.js';
 import { sourcePath, type Viewer } from './parts.js';
@@ -35,14 +36,22 @@ export function pageRoutes(store: Store): Hono {
 
   pages.get('/', async (context) => {
     const viewer = viewerOf(context, 'overview');
-    return context.html(overviewPage(await store.status(undefined, { lang: viewer.lang }), viewer));
+    return context.html(
+      withoutDirectionMarks(
+        String(await overviewPage(await store.status(undefined, { lang: viewer.lang }), viewer)),
+      ),
+    );
   });
 
   pages.get('/topics/:topic/sources/:id', async (context) => {
     const { topic, id } = context.req.param();
     const viewer = viewerOf(context, 'source');
     const history = await store.sources.history(topic, id, { lang: viewer.lang, limit: SHOWN_ATTEMPTS });
-    return context.html(sourcePage(history, (await store.events(topic, { source: id })).events, viewer));
+    return context.html(
+      withoutDirectionMarks(
+        String(await sourcePage(history, (await store.events(topic, { source: id })).events, viewer)),
+      ),
+    );
   });
 
   pages.post('/topics/:topic/refresh', async (context) => {

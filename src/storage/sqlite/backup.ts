@@ -1,4 +1,5 @@
 import Sqlite from 'better-sqlite3';
+import { codeOf } from '../../util/errors.js';
 import type { Connection } from './connection.js';
 import { explainSqliteError } from './errors.js';
 
@@ -14,6 +15,7 @@ export async function copyDatabase(on: Connection, path: string): Promise<void> 
       copy.close();
     }
   } catch (error) {
-    throw explainSqliteError(error, path);
+    // The copy is new, so any damage that SQLite meets is the original's.
+    throw explainSqliteError(error, /^SQLITE_(?:CORRUPT|NOTADB)/.test(codeOf(error)) ? on.sqlite.name : path);
   }
 }

@@ -3,7 +3,7 @@ import type { Connection } from './connection.js';
 import { counter } from './schema.js';
 import { param, params, prepared, rowParams } from './statements.js';
 
-type Counter = 'change_seq' | 'index_entries_cleared';
+type Counter = 'created_at' | 'change_seq' | 'index_entries_cleared';
 
 const select = prepared((orm) =>
   orm

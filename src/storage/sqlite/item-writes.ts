@@ -21,7 +21,7 @@ const update = (names: readonly string[]) =>
   prepared((orm) => orm.update(item).set(params(names)).where(thisItem));
 
 const insert = prepared((orm) => orm.insert(item).values(rowParams(item)));
-const rewrite = update([...ITEM_LABELS, ...ITEM_TEXTS, ...ITEM_PLACE, 'change_seq', 'imported_at']);
+const rewrite = update([...ITEM_LABELS, ...ITEM_TEXTS, ...ITEM_PLACE, 'change_seq', 'imported_at', 'backlog']);
 const relabel = update(ITEM_LABELS);
 const move = update(ITEM_PLACE);
 const selectIndexed = prepared((orm) => orm.select(INDEXED).from(item).where(thisItem));

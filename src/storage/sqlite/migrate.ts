@@ -2,7 +2,9 @@ import type Sqlite from 'better-sqlite3';
 import { readMigrationFiles } from 'drizzle-orm/migrator';
 import { packageFile } from '../../package.js';
 import { StoreError } from '../../util/errors.js';
-import { APPLICATION_ID } from '../file-format.js';
+
+/** "SKRY". It marks a SQLite file as ours. */
+export const APPLICATION_ID = 0x534b5259;
 
 /** The number of migrations that the file has had. Throws, having changed nothing, unless we may use the file. */
 function checkedVersion(sqlite: Sqlite.Database, latest: number): number {
@@ -50,6 +52,8 @@ export function migrate(sqlite: Sqlite.Database): void {
         `${sqlite.name} has rows whose parent is missing, so it was not upgraded. Restore a backup.`,
       );
     }
+    const isNew = pending.length === migrations.length;
+    if (isNew) sqlite.prepare("INSERT INTO counter VALUES ('created_at', ?)").run(Date.now());
     sqlite.pragma(`application_id = ${APPLICATION_ID}`);
     sqlite.pragma(`user_version = ${migrations.length}`);
   });

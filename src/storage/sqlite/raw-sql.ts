@@ -9,7 +9,14 @@ const READ_ONLY = 'only a query that reads is allowed, such as SELECT';
 const bindings = (query: string, values: readonly SqlValue[]): unknown =>
   /\?\d/.test(query) && values.length > 0 ? Object.fromEntries(values.map((value, i) => [i + 1, value])) : values;
 
-const blobAsHex = (value: SqlValue | Buffer): SqlValue => (Buffer.isBuffer(value) ? value.toString('hex') : value);
+type Cell = SqlValue | Buffer | bigint;
+
+/** What JSON could not hold exactly becomes text. */
+function toValue(cell: Cell): SqlValue {
+  if (Buffer.isBuffer(cell)) return cell.toString('hex');
+  if (typeof cell === 'bigint') return Number.isSafeInteger(Number(cell)) ? Number(cell) : String(cell);
+  return typeof cell === 'number' && !Number.isFinite(cell) ? String(cell) : cell;
+}
 
 /** Runs the user's own query, on a connection of its own that cannot write. */
 export function runQuery(
@@ -21,10 +28,10 @@ export function runQuery(
   try {
     connection = new Connection(path, { readonly: true });
     connection.beginRead();
-    const statement = connection.sqlite.prepare<unknown[], (SqlValue | Buffer)[]>(query);
+    const statement = connection.sqlite.prepare<unknown[], Cell[]>(query);
     if (!statement.reader || !statement.readonly) throw new Error(READ_ONLY);
-    const rows = statement.raw().all(bindings(query, values));
-    return { columns: statement.columns().map(({ name }) => name), rows: rows.map((row) => row.map(blobAsHex)) };
+    const rows = statement.raw().safeIntegers().all(bindings(query, values));
+    return { columns: statement.columns().map(({ name }) => name), rows: rows.map((row) => row.map(toValue)) };
   } catch (error) {
     const explained = explainSqliteError(error, path);
     if (explained instanceof StoreError) throw explained;

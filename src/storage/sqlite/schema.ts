@@ -77,6 +77,8 @@ export const source = sqliteTable(
 
     refresh_owner: text(),
     refresh_locked_until: text(),
+
+    tried_secrets: text().notNull().default(''),
   },
   (table) => [index('source_by_topic').on(table.topic_id)],
 );
@@ -203,6 +205,9 @@ export const importedFile = sqliteTable(
   },
   (table) => [primaryKey({ columns: [table.topic_id, table.name] })],
 );
+
+/** Hosts that asked us to stay away. A host can be part of a secret, so it is kept as a hash. */
+export const hostHold = sqliteTable('host_hold', { host_hash: text().primaryKey(), until: text().notNull() });
 
 /** Numbers that must never be given out twice, whatever has been pruned. */
 export const counter = sqliteTable('counter', { name: text().primaryKey(), value: integer().notNull() });

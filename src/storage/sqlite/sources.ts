@@ -2,7 +2,7 @@ import { and, desc, eq, getTableColumns, lte, notExists, sql } from 'drizzle-orm
 import { keyed } from '../rows.js';
 import type { SourceReads, SourceWrites } from '../storage.js';
 import type { Connection } from './connection.js';
-import { fetchLog, source, sourceItem, topic } from './schema.js';
+import { fetchLog, hostHold, source, sourceItem, topic } from './schema.js';
 import { isAmong, param, params, prepared, rowParams } from './statements.js';
 
 const thisSource = eq(source.source_id, param('source_id'));
@@ -30,6 +30,8 @@ const updateLease = prepared((orm) =>
     .where(thisSource),
 );
 
+const selectHolds = prepared((orm) => orm.select().from(hostHold));
+
 const insertAttempt = prepared((orm) => orm.insert(fetchLog).values(rowParams(fetchLog)));
 const trimAttempts = prepared((orm) =>
   orm
@@ -53,6 +55,19 @@ export const sourceOperations = (on: Connection): SourceReads & SourceWrites => 
   async attempts(key, limit) {
     const all = on.orm.select().from(fetchLog).where(eq(fetchLog.source_id, key));
     return keyed(all.orderBy(desc(fetchLog.attempt)).limit(limit).all());
+  },
+
+  async hostHolds(hostHashes) {
+    const holds = selectHolds(on)
+      .all({})
+      .filter((hold) => hostHashes.includes(hold.host_hash));
+    return new Map(holds.map((hold) => [hold.host_hash, hold.until]));
+  },
+
+  async holdHosts(hostHashes, until) {
+    on.orm.delete(hostHold).where(isAmong(hostHold.host_hash, hostHashes)).run();
+    if (until === null) return;
+    for (const host_hash of new Set(hostHashes)) on.orm.insert(hostHold).values({ host_hash, until }).run();
   },
 
   async addTopic(topic_id) {

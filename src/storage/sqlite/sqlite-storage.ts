@@ -2,12 +2,14 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Lock, ReadTx, SqlValue, Storage, WriteOptions, WriteTx } from '../storage.js';
 import { copyDatabase } from './backup.js';
 import { Connection } from './connection.js';
+import { findDamage } from './damage.js';
 import { digestOperations } from './digests.js';
 import { explainSqliteError, whenUnlocked } from './errors.js';
 import { exchangeOperations } from './exchange.js';
 import { itemReads } from './item-reads.js';
 import { itemWrites } from './item-writes.js';
 import { migrate } from './migrate.js';
+import { OpenFile } from './open-file.js';
 import { runQuery } from './raw-sql.js';
 import { continueMerge, markCompacted, needsCompacting, startMerge } from './search-index.js';
 import { sourceOperations } from './sources.js';
@@ -28,6 +30,7 @@ class SqliteStorage implements Storage {
   private readonly idle: Connection[];
   /** Never writes, so that `data_version` tells it of every write. */
   private watcher: Connection | undefined;
+  private readonly file: OpenFile;
 
   constructor(
     private readonly path: string,
@@ -35,6 +38,11 @@ class SqliteStorage implements Storage {
     first: Connection,
   ) {
     this.idle = [first];
+    this.file = new OpenFile(path, () => this.emptyLog());
+  }
+
+  get usable(): boolean {
+    return !this.file.isLost;
   }
 
   read<T>(work: (tx: ReadTx) => Promise<T>): Promise<T> {
@@ -46,11 +54,13 @@ class SqliteStorage implements Storage {
   }
 
   async query(text: string, values: readonly SqlValue[]): ReturnType<Storage['query']> {
+    this.file.check();
     return runQuery(this.path, text, values);
   }
 
   version(): Promise<string> {
     return whenUnlocked(this.path, this.patienceMs, () => {
+      this.file.check();
       this.watcher ??= this.connect();
       return String(this.watcher.sqlite.pragma('data_version', { simple: true }));
     });
@@ -64,6 +74,13 @@ class SqliteStorage implements Storage {
       merged = await this.writing(continueMerge);
     }
     await this.writing(markCompacted);
+  }
+
+  findDamage(): Promise<string[]> {
+    return whenUnlocked(this.path, this.patienceMs, () => {
+      this.file.check();
+      return findDamage(this.path);
+    });
   }
 
   copyTo(path: string): Promise<void> {
@@ -87,6 +104,7 @@ class SqliteStorage implements Storage {
     return this.inTransaction(begin, patienceMs, async (on) => {
       const result = await work(on);
       on.run('COMMIT');
+      this.file.check();
       return result;
     });
   }
@@ -107,6 +125,7 @@ class SqliteStorage implements Storage {
   }
 
   private take(begin: (on: Connection) => void): Connection {
+    this.file.check();
     const connection = this.idle.pop() ?? this.connect();
     try {
       begin(connection);
@@ -121,6 +140,15 @@ class SqliteStorage implements Storage {
     connection.rollBack();
     if (this.idle.length < MAX_IDLE_CONNECTIONS) this.idle.push(connection);
     else connection.close();
+  }
+
+  /** Left as it is, the lost file's log would be applied to whatever file is opened under that name next. */
+  private emptyLog(): void {
+    try {
+      this.idle.at(-1)?.sqlite.pragma('wal_checkpoint(TRUNCATE)');
+    } catch {
+      // The loss itself is the error to report.
+    }
   }
 
   private connect(): Connection {

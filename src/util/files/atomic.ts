@@ -13,22 +13,36 @@ import {
 } from 'node:fs';
 import { mkdir, open, writeFile } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
+import { explainWriteError } from '../errors.js';
 
 const TEMPORARY = /^\..+\.skrya-(\d+)\.tmp$/;
 
 export const temporaryFor = (path: string, number: number): string =>
   join(dirname(path), `.${basename(path)}.skrya-${number}.tmp`);
 
+/** Names the file that the temporary one was to become. */
+const failedToWrite =
+  (temporary: string) =>
+  (error: unknown): never => {
+    throw explainWriteError(
+      error,
+      join(dirname(temporary), basename(temporary).replace(/^\.(.+)\.skrya-\d+\.tmp$/, '$1')),
+    );
+  };
+
 /** A file must be on the disk before it is renamed, or a power cut could leave it empty. */
 export async function flush(path: string): Promise<void> {
   const file = await open(path, 'r+');
-  await file.datasync().finally(() => file.close());
+  await file
+    .datasync()
+    .catch(failedToWrite(path))
+    .finally(() => file.close());
 }
 
 /** Writes the pieces as they are made, so that a large file is never in memory whole. */
 export async function stage(temporary: string, pieces: string | AsyncIterable<string | Buffer>): Promise<void> {
   await mkdir(dirname(temporary), { recursive: true });
-  await writeFile(temporary, pieces);
+  await writeFile(temporary, pieces).catch(failedToWrite(temporary));
 }
 
 export function putInPlace(temporary: string, path: string): void {
@@ -54,6 +68,8 @@ export function replaceFile(link: string, content: string): void {
     writeFileSync(temporary, content, { mode, flush: true });
     if (mode !== undefined) chmodSync(temporary, mode);
     renameSync(temporary, path);
+  } catch (error) {
+    throw explainWriteError(error, link);
   } finally {
     rmSync(temporary, { force: true });
   }

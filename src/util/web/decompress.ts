@@ -1,7 +1,15 @@
-import { brotliDecompressSync, gunzipSync, inflateRawSync, inflateSync, type ZlibOptions } from 'node:zlib';
+import {
+  brotliDecompressSync,
+  gunzipSync,
+  inflateRawSync,
+  inflateSync,
+  type Zlib,
+  type ZlibOptions,
+} from 'node:zlib';
 import { codeOf } from '../errors.js';
 import { SourceError } from '../failure.js';
 import { overMaxBytes } from '../limits.js';
+import { shorten } from '../text.js';
 
 export const ACCEPT_ENCODING = 'gzip, deflate, br';
 
@@ -9,24 +17,70 @@ export const ACCEPT_ENCODING = 'gzip, deflate, br';
 const inflate = (body: Buffer, options: ZlibOptions): Buffer =>
   (((body[0] ?? 0) & 0x0f) === 8 ? inflateSync : inflateRawSync)(body, options);
 
-const DECODERS = new Map([
-  ['gzip', gunzipSync],
-  ['x-gzip', gunzipSync],
-  ['deflate', inflate as typeof inflateSync],
-  ['br', brotliDecompressSync],
-]);
+const MAX_LAYERS = 3;
+const GZIP_TRAILER_BYTES = 8;
 
-/** Undoes Content-Encoding, and stops as soon as the output passes `maxBytes`. */
+const isGzip = (bytes: Buffer): boolean => bytes[0] === 0x1f && bytes[1] === 0x8b;
+
+/** Whether it starts as a feed or a page does, perhaps after a byte order mark. */
+const isPlain = (bytes: Buffer): boolean =>
+  /^(?:\xef\xbb\xbf|\xff\xfe|\xfe\xff)?[\s\0]*[<{[]/.test(bytes.toString('latin1', 0, 200));
+
+/** Where the compressed data starts: after the fixed header and the optional fields of RFC 1952. */
+function gzipDataStart(bytes: Buffer): number {
+  const flags = bytes[3] ?? 0;
+  let at = 10;
+  if (flags & 4) at += 2 + bytes.readUInt16LE(at);
+  if (flags & 8) at = bytes.indexOf(0, at) + 1;
+  if (flags & 16) at = bytes.indexOf(0, at) + 1;
+  return flags & 2 ? at + 2 : at;
+}
+
+/** Some servers append a line of their own, which zlib would take for the start of another stream. */
+function gunzip(bytes: Buffer, options: ZlibOptions): Buffer {
+  try {
+    return gunzipSync(bytes, options);
+  } catch (error) {
+    if (!/^Z_(?:DATA|BUF)_ERROR$/.test(codeOf(error))) throw error;
+    const start = gzipDataStart(bytes);
+    const { engine } = inflateRawSync(bytes.subarray(start), { ...options, info: true }) as unknown as {
+      engine: Zlib;
+    };
+    const end = start + engine.bytesWritten + GZIP_TRAILER_BYTES;
+    if (isGzip(bytes.subarray(end))) throw error;
+    return gunzipSync(bytes.subarray(0, end), options);
+  }
+}
+
+/** Undoes one coding that the header names. Servers name codings that they have not applied, so the bytes come first. */
+function decode(bytes: Buffer, coding: string, options: ZlibOptions): Buffer {
+  if (isGzip(bytes)) return gunzip(bytes, options);
+  if (bytes.length === 0 || ['', 'identity', 'gzip', 'x-gzip'].includes(coding)) return bytes;
+  try {
+    if (coding === 'deflate') return inflate(bytes, options);
+    if (coding === 'br') return brotliDecompressSync(bytes, options);
+  } catch (error) {
+    if (!isPlain(bytes)) throw error;
+  }
+  if (isPlain(bytes)) return bytes;
+  throw new SourceError(
+    'parse',
+    `The body has the Content-Encoding "${shorten(coding, 30)}", which we cannot read`,
+  );
+}
+
+/** Undoes Content-Encoding and gzip that no header names, and stops as soon as the output passes `maxBytes`. */
 export function decompress(body: Buffer, contentEncoding: string | undefined, maxBytes: number): Buffer {
   if (body.length > maxBytes) throw overMaxBytes(maxBytes);
-  const codings = (contentEncoding ?? '').toLowerCase().split(',').slice(-3);
+  const codings = (contentEncoding ?? '').toLowerCase().split(',').slice(-MAX_LAYERS);
   try {
-    return codings.reduceRight(
-      (bytes, coding) =>
-        (bytes.length > 0 && DECODERS.get(coding.trim())?.(bytes, { maxOutputLength: maxBytes })) || bytes,
+    // One more than are named, for a .gz file that the server has compressed again.
+    return ['', ...codings].reduceRight(
+      (bytes, coding) => decode(bytes, coding.trim(), { maxOutputLength: maxBytes }),
       body,
     );
   } catch (error) {
+    if (error instanceof SourceError) throw error;
     if (codeOf(error) === 'ERR_BUFFER_TOO_LARGE') throw overMaxBytes(maxBytes);
     throw new SourceError('parse', `The compressed body is damaged or cut short (${codeOf(error)})`);
   }

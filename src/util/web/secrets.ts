@@ -49,10 +49,14 @@ export function redact(text: string, secrets: string[] = []): string {
 
 export const redactUrl = (url: string): string => redact(unspaced(url));
 
-/** The URL with its credentials taken out, for places where it has to remain a URL. */
+/** The URL with its credentials taken out, for places where it has to remain a URL. The rest stays as it was typed. */
 export function withoutCredentials(address: string): string {
   const url = new URL(address);
   url.username = url.password = '';
-  for (const name of [...url.searchParams.keys()].filter(isSecretName)) url.searchParams.delete(name);
+  const isSecret = (pair: string): boolean =>
+    isSecretName(percentDecode(pair.split('=')[0] ?? '')) &&
+    !(pair.startsWith('code=') && SEARCH_TERM.test(`&${pair}`));
+  const pairs = url.search.slice(1).split('&');
+  if (pairs.some(isSecret)) url.search = pairs.filter((pair) => !isSecret(pair)).join('&');
   return url.href;
 }

@@ -1,0 +1,57 @@
+import { unescape as percentDecode } from 'node:querystring';
+import type { CookieJar } from 'tough-cookie';
+import { SourceError } from '../util/failure.js';
+import { isWebUrl, resolveUrl } from '../util/web/links.js';
+import type { FeedRequest } from './http.js';
+
+/** They say what kind of client we are, and give nothing away. */
+const TRAVELLING_HEADERS = ['user-agent', 'accept', 'accept-language'];
+const MAX_COOKIES_A_HOP = 50;
+
+/** One request on its way through redirects. */
+export class Trip {
+  url: URL;
+  /** The proxy of the hop under way. */
+  proxy: string | null = null;
+  mustBePublic: boolean;
+  /** Where an unbroken run of permanent redirects has led. */
+  movedTo: string | null = null;
+  private permanent = true;
+  /** Lasts for this trip only. Some sites redirect to themselves until they see their cookie. */
+  private cookies: CookieJar | undefined;
+
+  constructor(private readonly request: FeedRequest) {
+    this.url = new URL(request.url);
+    this.mustBePublic = request.publicOnly;
+  }
+
+  /** The source's own headers and credentials go to its own origin only. */
+  headers(): Record<string, string> {
+    const atHome = this.url.origin === new URL(this.request.url).origin;
+    const travelling = Object.entries(this.request.headers).filter(([name]) => TRAVELLING_HEADERS.includes(name));
+    const own = atHome ? credentialsOf(this.request) : Object.fromEntries(travelling);
+    const cookie = [own.cookie, this.cookies?.getCookieStringSync(this.url.href)].filter(Boolean).join('; ');
+    return cookie ? { ...own, cookie } : own;
+  }
+
+  async follow(status: number, location: string | undefined, setCookies: string[]): Promise<void> {
+    for (const cookie of setCookies.slice(0, MAX_COOKIES_A_HOP)) {
+      this.cookies ??= new (await import('tough-cookie')).CookieJar();
+      this.cookies.setCookieSync(cookie, this.url.href, { ignoreError: true });
+    }
+    // Header bytes arrive as latin1, but a Location that is not ASCII is UTF-8.
+    const reference = Buffer.from(location ?? '', 'latin1').toString();
+    const target = (reference && resolveUrl(reference, this.url.href)) || '';
+    if (!isWebUrl(target)) throw new SourceError('redirect', `HTTP ${status} without an http(s) address to go to`);
+    this.url = new URL(target);
+    this.permanent &&= status === 301 || status === 308;
+    if (this.permanent) this.movedTo = this.url.href === this.request.url ? null : this.url.href;
+  }
+}
+
+function credentialsOf({ url, headers }: FeedRequest): Record<string, string> {
+  const { username, password } = new URL(url);
+  if (!username && !password) return headers;
+  const login = Buffer.from(`${percentDecode(username)}:${percentDecode(password)}`).toString('base64');
+  return { authorization: `Basic ${login}`, ...headers };
+}

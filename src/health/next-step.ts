@@ -1,0 +1,99 @@
+// What to do about a failure: its cause in a line, and a command that can be pasted.
+
+import { namesSecret } from '../config/source-config.js';
+import type { Topic } from '../config/topic.js';
+import type { SourceState } from '../sources/types.js';
+import type { ErrorKind } from '../util/failure.js';
+import type { Wording } from '../util/language.js';
+import { both } from '../util/language.js';
+import { shellWord } from '../util/text.js';
+import { isWebUrl } from '../util/web/links.js';
+import { DIAGNOSIS } from './advice.js';
+
+/** In which language, and for which data root, advice is written. */
+export type Audience = Pick<Topic, 'language' | 'rootFlag'>;
+
+type Remedy = 'retry' | 'find' | 'remove' | 'history';
+
+const LEAD_INS: Record<Remedy, Wording> = {
+  retry: both('再试一次：', ' To try again: '),
+  find: both('在该站点上查找新地址：', ' To look for its new address on the site: '),
+  remove: both('移除它：', ' To remove it: '),
+  history: both('查看拉取记录：', ' To see its attempts: '),
+};
+
+/** By the start of `last_error`, for failures that their kind alone does not explain. */
+const CASES: [error: RegExp, remedy: Remedy, advice: Wording][] = [
+  [
+    /^HTTP 401/,
+    'retry',
+    both(
+      '站点要求登录。请检查 url 或 headers 中的凭据，它可能已过期。',
+      'The site wants a login. Check the credentials in url or headers: they may have expired.',
+    ),
+  ],
+  [
+    /^HTTP 403/,
+    'retry',
+    both(
+      '站点拒绝了我们。请在 headers 中设置浏览器的 User-Agent，或设置 proxy。',
+      'The site refuses us. Put a browser User-Agent in headers, or set a proxy.',
+    ),
+  ],
+  [
+    /^HTTP 404/,
+    'find',
+    both('该地址上已没有订阅源，它可能已迁移。', 'There is no feed at this address. It may have moved.'),
+  ],
+  [/^HTTP 410/, 'remove', both('站点表示该订阅源已永久关闭。', 'The site says that the feed is gone for good.')],
+  [
+    /^HTTP 5.*route is empty/i,
+    'retry',
+    both(
+      '该 RSSHub 路由没有条目。请检查路由的参数，或换一个实例。',
+      'The RSSHub route gives no items. Check its parameters, or use another instance.',
+    ),
+  ],
+  [
+    /^HTTP 5/,
+    'retry',
+    both('故障在服务器一方，通常会自行恢复。', 'The fault is on the server, and usually passes by itself.'),
+  ],
+  [
+    /HTTP is malformed/,
+    'retry',
+    both(
+      '服务器的响应不符合 HTTP。请告知站点，或设置一个能容错的 proxy。',
+      'The server breaks the rules of HTTP. Tell the publisher, or set a proxy that tolerates it.',
+    ),
+  ],
+];
+const REMEDIES: Partial<Record<ErrorKind, Remedy>> = {
+  rate_limited: 'history',
+  not_a_feed: 'find',
+  redirect: 'find',
+  adapter: 'history',
+};
+
+function commandFor(remedy: Remedy, state: SourceState, { rootFlag }: Audience): string {
+  const command = (words: string): string => `skrya-store ${words}${rootFlag}`;
+  const [topic, id] = [state.topic_id, state.id].map(shellWord);
+  if (remedy === 'retry') {
+    const refresh = command(`refresh ${topic} --source ${id} --force`);
+    return state.status === 'error' ? `${command(`source reset ${topic} ${id}`)} && ${refresh}` : refresh;
+  }
+  if (remedy === 'find')
+    return command(`source replace ${topic} ${id} ${shellWord(`${new URL(state.url ?? '').origin}/`)}`);
+  return command(`source ${remedy} ${topic} ${id}`);
+}
+
+export function adviceFor(state: SourceState, kind: ErrorKind, error: string | null, audience: Audience): string {
+  const { language } = audience;
+  const special =
+    kind === 'http' || kind === 'connection' ? CASES.find(([pattern]) => pattern.test(error ?? '')) : undefined;
+  const [, wanted = REMEDIES[kind] ?? 'retry', advice = DIAGNOSIS[kind].advice] = special ?? [];
+  const hasSite = state.type === 'rss' && isWebUrl(state.url ?? '') && !namesSecret(new URL(state.url ?? '').host);
+  const remedy = wanted === 'find' && !hasSite ? 'history' : wanted;
+  const end = language === 'en' ? '' : '。';
+  return `${advice[language]}${LEAD_INS[remedy][language]}\`${commandFor(remedy, state, audience)}\`${end}`;
+}

@@ -1,0 +1,33 @@
+import { isAscii, isUtf8 } from 'node:buffer';
+import { decodeBuffer, getEncoding } from 'encoding-sniffer';
+
+/** The library sniffs as HTML does. In this many bytes it finds a byte order mark or UTF-16, but no `<meta>`. */
+const MARK_BYTES = 6;
+const HEAD_BYTES = 4096;
+
+export interface DecodedXml {
+  text: string;
+  /** The header's charset was followed, and the document's own word would have given other text. */
+  contradicted: boolean;
+}
+
+/** The XML declaration, wherever it stands before the feed's root: a blank line or a PHP warning often comes first. */
+function declarationOf(bytes: Buffer): string {
+  const [prolog = ''] = bytes.toString('latin1', 0, HEAD_BYTES).split(/<(?:rss|feed|rdf|opml)\b/i, 1);
+  return /<\?xml\s[^>]*encoding[^>]*>/.exec(prolog)?.[0] ?? '';
+}
+
+/** In the order of RFC 7303, with the user's `encoding` before the header: byte order mark, header, declaration, UTF-8. */
+export function decodeXml(bytes: Buffer, given: { encoding?: string | null; charset?: string } = {}): DecodedXml {
+  const declaration = declarationOf(bytes);
+  const own = {
+    maxBytes: MARK_BYTES,
+    defaultEncoding: getEncoding(Buffer.from(declaration), { defaultEncoding: 'utf-8' }),
+  };
+  const all = { ...own, userEncoding: given.encoding ?? undefined, transportLayerEncodingLabel: given.charset };
+  const text = decodeBuffer(bytes, all);
+  const headerDiffers = !given.encoding && getEncoding(bytes, all) !== getEncoding(bytes, own) && !isAscii(bytes);
+  // Without a declaration XML is UTF-8, which other bytes than those of UTF-8 do not claim to be.
+  const claimsOther = headerDiffers && (declaration !== '' || isUtf8(bytes));
+  return { text, contradicted: claimsOther && decodeBuffer(bytes, own) !== text };
+}
