@@ -1,0 +1,54 @@
+import { request } from 'undici';
+import { expect, onTestFinished, test } from 'vitest';
+import { createMetrics, listen } from '../../src/server/index.js';
+import { feedOf } from '../helpers/feeds.js';
+import { world } from '../helpers/root.js';
+
+/** The service in this process, so that the test can drive its scheduler. */
+async function serving(token?) {
+  const w = await world({ a: feedOf('one') });
+  w.root.setSources(w.sources, 'other');
+  const scheduler = await w.store.startScheduler();
+  await scheduler.runNow();
+  const service = { store: w.store, scheduler, metrics: createMetrics(), onError: () => {} };
+  const { url, close } = await listen(service, { host: '127.0.0.1', port: 0, token });
+  onTestFinished(close);
+  async function call(line, headers = {}) {
+    const [method, path] = line.split(' ');
+    const answer = await request(url + path, { method, headers, reset: true });
+    return { status: answer.statusCode, headers: answer.headers, text: await answer.body.text() };
+  }
+  return { ...w, scheduler, call };
+}
+
+test('/healthz fails for as long as the scheduler does', async () => {
+  const { root, scheduler, call } = await serving();
+  const statusWith = async (settings) => {
+    root.write('store.json', settings);
+    await scheduler.runNow();
+    return (await call('GET /healthz')).status;
+  };
+  expect([await statusWith('{'), await statusWith('{}')]).toEqual([503, 200]);
+});
+
+test('a refresh keeps to the topic in its path', async () => {
+  const { call } = await serving();
+  expect(JSON.parse((await call('POST /api/topics/other/refresh')).text).results).toMatchObject([
+    { topic_id: 'other' },
+  ]);
+});
+
+test('a topic that has lost its sources leaves the metrics', async () => {
+  const { root, call } = await serving();
+  expect((await call('GET /metrics')).text).toContain('topic="other"');
+  root.setSources([], 'other');
+  expect((await call('GET /metrics')).text).not.toContain('topic="other"');
+});
+
+test('a browser is asked to log in, and may then write through a proxy that adds TLS', async () => {
+  const { call } = await serving('open-sesame');
+  const challenge = async (path) => (await call(`GET ${path}`)).headers['www-authenticate'].split(' ')[0];
+  expect([await challenge('/'), await challenge('/api/topics')]).toEqual(['Basic', 'Bearer']);
+  const headers = { authorization: 'Bearer open-sesame', host: 'store.example', origin: 'https://store.example' };
+  expect((await call('POST /api/topics/news/refresh', headers)).status).toBe(200);
+});

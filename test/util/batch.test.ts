@@ -1,0 +1,21 @@
+import { expect, test } from 'vitest';
+import { batched } from '../../src/util/batch.js';
+
+test('jobs past the limit go in later batches, and each gets its own result', async () => {
+  const batches = [];
+  const double = batched(async (jobs: number[]) => {
+    batches.push(jobs);
+    return jobs.map((job) => 2 * job);
+  }, 2);
+  expect(await Promise.all([1, 2, 3].map(double))).toEqual([2, 4, 6]);
+  expect(batches).toEqual([[1, 2], [3]]);
+});
+
+test('a fault fails the jobs that wait too, so that each batch does not meet it again', async () => {
+  let runs = 0;
+  const fail = batched(() => Promise.reject(new Error(`Run ${++runs}`)), 1);
+  expect(await Promise.all([1, 2].map((job) => fail(job).catch(({ message }) => message)))).toEqual([
+    'Run 1',
+    'Run 1',
+  ]);
+});
