@@ -37,24 +37,6 @@ export async function eventLoop() {
   server.stop();
 }
 
-export async function ranking() {
-  const server = await startFeedServer({ feeds: 100 });
-  const store = await openStore({ dataRoot: dataRoot({ bench: server.urls }) });
-  await store.refresh().finally(server.stop);
-  let total = 0;
-  const times = await repeat(11, async () => {
-    let events;
-    const time = await milliseconds(async () => ({ events, total } = await store.digests.rank('bench')));
-    await store.digests.record(
-      'bench',
-      events.map(({ event_id }) => event_id),
-    );
-    return time;
-  });
-  report(`ranking ${total} events, ms`, median(times), 100, `the first call took ${times[0].toFixed(0)} ms`);
-  await store.close();
-}
-
 export async function search() {
   const server = await startFeedServer({ feeds: 10_000 });
   const root = dataRoot({ bench: server.urls });

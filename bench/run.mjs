@@ -1,7 +1,8 @@
 // `npm run bench` runs every part, and `npm run bench -- ranking search` the named ones.
 import { cpus } from 'node:os';
-import { eventLoop, ranking, search, service } from './embedded.mjs';
+import { eventLoop, search, service } from './embedded.mjs';
 import { againstNewsboat, hungFeeds, largeFeeds, startUp, tenThousand } from './refresh.mjs';
+import { ranking, storyQuality } from './stories.mjs';
 
 const PARTS = {
   refresh: againstNewsboat,
@@ -9,6 +10,7 @@ const PARTS = {
   hung: hungFeeds,
   status: startUp,
   loop: eventLoop,
+  stories: storyQuality,
   ranking,
   search,
   service,

@@ -11,7 +11,7 @@ cpSync(here('data-root'), root, { recursive: true });
 
 // The example feeds were written on this morning. Their dates move forward, so that they are today's news.
 const WRITTEN_AT = Date.parse('2026-05-17T09:00:00Z');
-const DATE = /(?<=<(?:pubDate|updated)>)[^<]+/g;
+const DATE = /(?<=<pubDate>|<updated>|"date_published": ")[^<"]+/g;
 const feeds = join(root, 'topics/ai/feeds');
 for (const name of readdirSync(feeds)) {
   const moved = (date) => new Date(Date.parse(date) - WRITTEN_AT + Date.now()).toISOString();
@@ -22,7 +22,7 @@ const run = (args, stdio) =>
   execFileSync(process.execPath, [here('../bin/skrya-store.cjs'), ...args, '--data-root', root], { stdio });
 
 function show(...args) {
-  console.log(`\n$ skrya-store ${args.join(' ')}`);
+  console.log(`\n$ skrya-store ${args.map((word) => (word.includes(' ') ? `"${word}"` : word)).join(' ')}`);
   run(args, 'inherit');
 }
 
@@ -31,7 +31,14 @@ console.log('\nTwo more refreshes, with --force, bring the broken sources to thr
 run(['refresh', '--force'], 'ignore');
 run(['refresh', '--force'], 'ignore');
 show('status');
+console.log('\nThe reader says what they want, once.');
+show('rule', 'add', 'ai', 'bitcoin OR 比特币', '--mute', '--id', 'no-crypto');
+show('rule', 'add', 'ai', '芯片', '--boost', '1.5', '--id', 'chips');
 show('digest', 'rank', 'ai');
+console.log('\nOnce the best three are delivered, they do not come back.');
+const { events } = JSON.parse(run(['digest', 'rank', 'ai', '--limit', '3', '--json'], 'pipe'));
+show('digest', 'record', 'ai', ...events.map(({ event_id }) => event_id));
+show('digest', 'rank', 'ai', '--repeats', 'skip');
 show('report', 'ai', '--lang', 'zh-CN');
 show('export');
 console.log(

@@ -1,6 +1,20 @@
+CREATE TABLE `declared_item` (
+	`source_id` text NOT NULL,
+	`item_id` text NOT NULL,
+	`story_key` text NOT NULL,
+	PRIMARY KEY(`source_id`, `item_id`),
+	FOREIGN KEY (`source_id`,`item_id`) REFERENCES `source_item`(`source_id`,`item_id`) ON UPDATE no action ON DELETE cascade
+);
+--> statement-breakpoint
 CREATE TABLE `host_hold` (
 	`host_hash` text PRIMARY KEY NOT NULL,
 	`until` text NOT NULL
 );
 --> statement-breakpoint
-ALTER TABLE `source` ADD `tried_secrets` text DEFAULT '' NOT NULL;
+ALTER TABLE `digest_item` ADD `position` integer DEFAULT 0 NOT NULL;--> statement-breakpoint
+ALTER TABLE `digest_item` ADD `match` text;--> statement-breakpoint
+ALTER TABLE `digest_item` ADD `description` text;--> statement-breakpoint
+ALTER TABLE `former_event` ADD `title` text;--> statement-breakpoint
+ALTER TABLE `former_event` ADD `url` text;--> statement-breakpoint
+ALTER TABLE `source` ADD `tried_secrets` text DEFAULT '' NOT NULL;--> statement-breakpoint
+CREATE INDEX `item_by_event` ON `source_item` (`event_id`);

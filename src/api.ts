@@ -1,6 +1,7 @@
 import type { RecordOptions } from './digests/candidates.js';
 import type { RankOptions, RankResult } from './digests/rank.js';
-import type { RecordResult } from './digests/record.js';
+import type { DigestEntry, RecordResult } from './digests/record.js';
+import type { AddRuleOptions, AddRuleResult, RemoveRuleResult, RulesResult } from './digests/rules/edit-rules.js';
 import type { EventsOptions, EventsResult } from './exchange/events.js';
 import type { ExportOptions, ExportResult } from './exchange/export.js';
 import type { ImportOptions, ImportResult } from './exchange/import.js';
@@ -71,8 +72,15 @@ export interface Store {
   readonly digests: {
     /** Proposes the best stories, and writes nothing. */
     rank(topic: string, options?: RankOptions): Promise<RankResult>;
-    /** Says which events were really delivered. Give an `id`, and a retry is safe. */
-    record(topic: string, eventIds: readonly string[], options?: RecordOptions): Promise<RecordResult>;
+    /** Says which events were really delivered. Give an `id`, and a retry is safe. `[A, B]` in place of an id makes A and B one story. */
+    record(topic: string, eventIds: readonly DigestEntry[], options?: RecordOptions): Promise<RecordResult>;
+  };
+
+  readonly rules: {
+    /** Mutes or boosts whatever matches a search query, from now on. */
+    add(topic: string, match: string, options: AddRuleOptions): Promise<AddRuleResult>;
+    list(topic: string): Promise<RulesResult>;
+    remove(topic: string, id: string): Promise<RemoveRuleResult>;
   };
 
   readonly sources: {

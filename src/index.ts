@@ -3,12 +3,14 @@
 import './refresh/pass.js';
 
 export type { Store } from './api.js';
+export type { Rule } from './config/rules-file.js';
 export type { IngestFormat, Settings, SettingsOptions } from './config/settings.js';
 export { settingsSchema } from './config/settings.js';
 export { sourceSchema } from './config/source-schema.js';
 export type { RecordOptions } from './digests/candidates.js';
-export type { RankedEvent, RankOptions, RankResult, Scorer } from './digests/rank.js';
-export type { RecordResult } from './digests/record.js';
+export type { RankedEvent, RankOptions, RankResult, ScorableEvent, Scorer } from './digests/rank.js';
+export type { DigestEntry, RecordResult } from './digests/record.js';
+export type { AddRuleOptions, AddRuleResult, RemoveRuleResult, RulesResult } from './digests/rules/edit-rules.js';
 export type { EventsOptions, EventsResult } from './exchange/events.js';
 export type { ExportOptions, ExportResult } from './exchange/export.js';
 export type { ImportOptions, ImportResult } from './exchange/import.js';

@@ -1,5 +1,6 @@
 // What callers may pass. The library checks its arguments with these, and the HTTP and MCP servers publish them.
 import * as z from 'zod';
+import { ruleKeys } from './config/rules-file.js';
 import { INGEST_FORMATS } from './config/settings.js';
 import { sourceId } from './config/source-schema.js';
 import { StoreError } from './util/errors.js';
@@ -10,6 +11,7 @@ const MAX_PAGE = 100_000;
 
 const label = text.refine((it) => it.length <= 200, 'must be at most 200 characters');
 const limit = (meaning: string) => wholeNumber(1, MAX_PAGE).optional().describe(meaning);
+export const offset = wholeNumber(0, 10_000_000).optional().describe('How many to pass over.');
 const channel = label.optional().describe('Whose memory of past digests to use. "default" if left out.');
 const feedUrl = text
   .refine((it) => it.length <= 8192, 'is too long')
@@ -32,8 +34,9 @@ export const refreshRequest = eventsRequest.extend({
     .describe('Ignore the TTL and the wait after a failure, but not the 24 h pause or a Retry-After.'),
 });
 
-/** A `Date` stands for its ISO text. */
-const time = z.preprocess((value) => (value instanceof Date ? value.toJSON() : value), text);
+const dateAsText = (value: unknown): unknown =>
+  value instanceof Date ? (value.toJSON() ?? 'Invalid Date') : value;
+const time = z.preprocess(dateAsText, text);
 
 const scoresSchema = z.record(
   eventId,
@@ -43,22 +46,31 @@ const scoresSchema = z.record(
 
 export const rankRequest = z.strictObject({
   limit: limit('How many events. 15 if left out.'),
+  offset,
+  q: z.string('must be text').optional().describe('Rank only the stories that match this search query.'),
   scores: z
     .preprocess((value) => (value instanceof Map ? Object.fromEntries(value) : value), scoresSchema)
     .optional()
     .describe('Your own base scores, by event_id. null means no score.'),
-  repeats: oneOf(['demote', 'skip'])
+  repeats: oneOf(['demote', 'skip', 'updates'])
     .optional()
-    .describe('What to do with stories that a recent digest showed. "demote" if left out.'),
+    .describe(
+      'What to do with stories that a recent digest showed. "updates" keeps those whose news has changed. "demote" if left out.',
+    ),
   channel,
   id: label.optional().describe('The id of the digest being made. If it was recorded before, it is ignored.'),
 });
 
 export const recordRequest = z.strictObject({
   event_ids: z
-    .array(eventId, 'must be a list of event ids')
+    .array(
+      z.union([eventId, z.array(eventId).min(1).max(1000)], 'must be an event id, or a list of them'),
+      'must be a list of event ids',
+    )
     .max(10_000)
-    .describe('The events that were really delivered.'),
+    .describe(
+      'The events that were really delivered, in order. [A, B] in place of an id says that A and B are one story.',
+    ),
   channel,
   id: label.optional().describe('Recording the same id again replaces that digest, which makes a retry safe.'),
 });
@@ -69,7 +81,9 @@ export const changesRequest = z.strictObject({
 });
 
 export const searchRequest = eventsRequest.extend({
-  q: z.string('must be text').describe('Words that must all appear. "Quoted words" must be adjacent.'),
+  q: z
+    .string('must be text')
+    .describe('Words that must all appear. "Quoted words" must be adjacent, and OR gives alternatives.'),
   topic: topicName.optional().describe('Only this topic.'),
   since: time.optional().describe('The earliest date, such as 2026-05-17.'),
   until: time.optional().describe('The latest date, inclusive.'),
@@ -97,6 +111,13 @@ export function checked<T extends z.ZodType>(schema: T, value: unknown, name = '
   throw new StoreError('invalid_input', `${issue?.path.join('.') || name}: ${issue?.message}.`);
 }
 
+export const addRuleRequest = z.strictObject({
+  ...ruleKeys,
+  id: ruleKeys.id.optional().describe('Made from the words if left out.'),
+  until: z.preprocess(dateAsText, ruleKeys.until).optional().describe('The last day on which it applies.'),
+  dry_run: flag.optional().describe('Say what it would hit, and write nothing.'),
+});
+
 // The library takes a little more than can come over the wire.
 const aFunction = z.custom<never>((value) => typeof value === 'function', 'must be a function');
 const signal = z.instanceof(AbortSignal, { error: 'must be an AbortSignal' }).optional();
@@ -106,6 +127,7 @@ export const addressOptions = z.strictObject({ untrusted: flag.optional() });
 export const addOptions = addRequest.omit({ url: true }).extend(addressOptions.shape);
 export const searchOptions = searchRequest.omit({ q: true });
 export const recordOptions = recordRequest.omit({ event_ids: true });
+export const addRuleOptions = addRuleRequest.omit({ dry_run: true }).extend({ dryRun: flag.optional() });
 export const ingestOptions = pushRequest.extend({
   data: z
     .custom<object | string>((it) => typeof it === 'string' || it instanceof Object, 'must be an object or text')

@@ -33,6 +33,7 @@ const load = {
   ingest: () => import('./exchange/ingest.js'),
   opml: () => import('./subscriptions/opml.js'),
   prune: () => import('./upkeep/prune.js'),
+  rules: () => import('./digests/rules/edit-rules.js'),
   rank: () => import('./digests/rank.js'),
   record: () => import('./digests/record.js'),
   refresh: () => import('./refresh/refresh.js'),
@@ -87,6 +88,15 @@ const digestMethods = (context: Context): Store['digests'] => ({
   },
 });
 
+const ruleMethods = (context: Context): Store['rules'] => ({
+  async add(topic, match, options) {
+    const { dryRun = false, ...rule } = optionsOf(request.addRuleOptions, { ...options, match });
+    return (await load.rules()).addRule(context, topicOf(context, topic), rule, dryRun);
+  },
+  list: async (topic) => (await load.rules()).listRules(context, topicOf(context, topic)),
+  remove: async (topic, id) => (await load.rules()).removeRule(context, topicOf(context, topic), plainId(id)),
+});
+
 const opmlMethods = (context: Context): Store['opml'] => ({
   import: async (topic, file) => (await load.opml()).importOpml(context, topicName(topic), filePath(file)),
   export: async (topic) => (await load.opml()).exportOpml(context, topicOf(context, topic)),
@@ -94,7 +104,7 @@ const opmlMethods = (context: Context): Store['opml'] => ({
 
 type PlainMethods = Omit<
   Store,
-  'dataRoot' | 'warnings' | 'sources' | 'digests' | 'opml' | 'startScheduler' | 'close'
+  'dataRoot' | 'warnings' | 'sources' | 'digests' | 'rules' | 'opml' | 'startScheduler' | 'close'
 >;
 
 const plainMethods = (context: Context): PlainMethods => ({
@@ -175,6 +185,7 @@ function createStore(context: Context): Store {
     ...calls.track({ ...plainMethods(context), startScheduler }),
     sources: calls.track(sourceMethods(context)),
     digests: calls.track(digestMethods(context)),
+    rules: calls.track(ruleMethods(context)),
     opml: calls.track(opmlMethods(context)),
     close() {
       closing ??= close();

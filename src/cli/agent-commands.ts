@@ -1,13 +1,12 @@
-// The commands of an agent's day: digests, changes, search and pushed results.
+// The commands of an agent's day: changes, search and pushed results.
 import type { Command } from 'commander';
 import type { IngestResult } from '../exchange/ingest.js';
 import { StoreError } from '../util/errors.js';
-import { readJsonInput } from '../util/files/input-file.js';
 import { checkSize } from '../util/files/json-file.js';
 import { MAX_INGEST_BYTES } from '../util/limits.js';
 import { firstLines, plural, printable } from '../util/text.js';
 import { define, run } from './run.js';
-import { eventsView, rankView } from './views.js';
+import { eventsView } from './story-views.js';
 
 async function readStandardInput(): Promise<Buffer> {
   if (process.stdin.isTTY)
@@ -37,49 +36,7 @@ function ingestView(result: IngestResult): string[] {
   ].map(printable);
 }
 
-function addDigestCommands(program: Command): void {
-  const digest = program.command('digest').description('rank stories, and remember which were delivered');
-
-  define(
-    digest,
-    'rank <topic>',
-    'list the best stories, and write nothing',
-    'digest rank ai --repeats skip --json',
-  )
-    .option('--limit <n>', 'default: 15')
-    .option('--scores <file>', 'JSON that maps event_id to your own score')
-    .option('--repeats <mode>', 'demote or skip (default: demote)')
-    .option('--channel <name>', 'whose memory to use')
-    .option('--id <id>', 'ignore the recorded digest with this id')
-    .action((topic, options, command) => {
-      const scores = options.scores === undefined ? undefined : readJsonInput(options.scores);
-      return run(command, (store) => store.digests.rank(topic, { ...options, scores }), rankView);
-    });
-
-  define(
-    digest,
-    'record <topic> <event_id...>',
-    'say which events were delivered',
-    'digest record ai 66e5f964e7ec --id 2026-05-17',
-  )
-    .option('--id <id>', 'recording an id again replaces that digest')
-    .option('--channel <name>', 'whose memory to use')
-    .action((topic, eventIds, options, command) =>
-      run(
-        command,
-        (store) => store.digests.record(topic, eventIds, options),
-        (it) => [
-          printable(
-            `${it.replaced ? 'Replaced' : 'Recorded'} digest ${it.id} with ${plural(it.recorded, 'event')}.`,
-          ),
-        ],
-      ),
-    );
-}
-
 export function addAgentCommands(program: Command): void {
-  addDigestCommands(program);
-
   define(
     program,
     'changes <topic>',

@@ -2,6 +2,7 @@ import { Command, CommanderError } from 'commander';
 import { PRODUCT, VERSION } from '../package.js';
 import { codeOf, explainFileError, messageOf, StoreError } from '../util/errors.js';
 import { addAgentCommands } from './agent-commands.js';
+import { addDigestCommands, addRuleCommands } from './digest-commands.js';
 import { EXIT, exitCodeFor } from './run.js';
 import { addServiceCommands } from './service-commands.js';
 import { addSourceCommands } from './source-commands.js';
@@ -27,7 +28,15 @@ function createProgram(): Command {
     .configureHelp({ showGlobalOptions: true })
     .addHelpText('after', HELP)
     .exitOverride();
-  for (const add of [addStoreCommands, addSourceCommands, addAgentCommands, addServiceCommands]) add(program);
+  for (const add of [
+    addStoreCommands,
+    addSourceCommands,
+    addDigestCommands,
+    addRuleCommands,
+    addAgentCommands,
+    addServiceCommands,
+  ])
+    add(program);
   return program;
 }
 

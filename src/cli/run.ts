@@ -77,3 +77,6 @@ export async function run<T extends object>(
   for (const problem of problems) warn(`error: ${describeProblem(problem)}`);
   process.exitCode = problems.length > 0 ? EXIT.usage : exitCode(result);
 }
+
+/** Collects an option that may be given several times. */
+export const repeated = (value: string, earlier: string[] = []): string[] => [...earlier, value];

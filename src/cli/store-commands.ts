@@ -2,7 +2,8 @@
 import type { Command } from 'commander';
 import { plural, printable } from '../util/text.js';
 import { define, EXIT, run } from './run.js';
-import { eventsView, refreshView, rowsView, statusView } from './views.js';
+import { eventsView } from './story-views.js';
+import { refreshView, rowsView, statusView } from './views.js';
 
 export function addStoreCommands(program: Command): void {
   define(

@@ -1,9 +1,7 @@
 // How each result reads on a terminal. Every function returns lines.
 
-import type { RankResult } from '../digests/rank.js';
 import type { Condition, SourceStatus } from '../health/source-status.js';
 import type { HistoryResult, StatusResult } from '../health/status.js';
-import type { StoreEvent } from '../items/event.js';
 import type { SourceResult } from '../options.js';
 import type { RefreshResult } from '../refresh/refresh.js';
 import type { SqlRow } from '../upkeep/sql.js';
@@ -20,8 +18,8 @@ const COLORS: Record<Condition, Color> = {
   pending: 'gray',
 };
 
-const indented = (text: string): string => `    ${printable(text)}`;
-const minute = (time: string | null): string | null => time && `${time.slice(0, 10)} ${time.slice(11, 16)}`;
+export const indented = (text: string): string => `    ${printable(text)}`;
+export const minute = (time: string | null): string | null => time && `${time.slice(0, 10)} ${time.slice(11, 16)}`;
 
 function notesOn(source: SourceStatus): string[] {
   const notes = [
@@ -104,27 +102,6 @@ export function refreshView({ results, offline }: RefreshResult): string[] {
     `${plural(results.length, 'source')}: ${[...counts, plural(added, 'new item')].join(', ')}`,
     ...(offline ? ['This machine or its proxy is offline. No source was blamed.'] : []),
   ];
-}
-
-function eventLines(event: StoreEvent, lead: string, notes: (string | false)[] = []): string[] {
-  const about = [event.source_name, minute(event.published_at), ...notes, event.notice]
-    .filter(Boolean)
-    .join(' · ');
-  return [printable(`${lead} ${event.title}`), indented(about), ...(event.url ? [indented(event.url)] : [])];
-}
-
-export const eventsView = ({ events }: { events: StoreEvent[] }): string[] =>
-  events.length > 0 ? events.flatMap((event) => eventLines(event, event.event_id)) : ['No events.'];
-
-export function rankView({ events, report }: RankResult): string[] {
-  const lines = events.flatMap((event) =>
-    eventLines(event, event.event_id, [
-      `score ${event.score.toFixed(2)}`,
-      event.repeat && (event.updated ? 'shown before, updated since' : 'shown before'),
-      event.also_in.length > 0 && `also in ${event.also_in.map((it) => it.source_id).join(', ')}`,
-    ]),
-  );
-  return [...(lines.length > 0 ? lines : ['No events.']), '', report];
 }
 
 export const rowsView = (rows: SqlRow[]): string[] =>

@@ -34,6 +34,7 @@ export interface TopicPaths {
   folder: string;
   meta: string;
   sources: string;
+  rules: string;
   health: string;
   latest: string;
   archives: string;
@@ -46,6 +47,7 @@ export function topicPaths(root: string, topicId: string): TopicPaths {
     folder,
     meta: join(folder, 'topic.json'),
     sources: join(folder, 'sources.json'),
+    rules: join(folder, 'rules.json'),
     health: join(folder, 'source-health.json'),
     latest: join(ingest, 'latest-ingest.json'),
     archives: join(ingest, 'normalized'),

@@ -3,7 +3,7 @@ import * as z from 'zod';
 import { PRODUCT, VERSION } from '../package.js';
 import { type ConfigProblem, firstProblems, StoreError } from '../util/errors.js';
 import { parseJson, readConfigText, readingConfig } from '../util/files/json-file.js';
-import { canonical, decimal, isRecord, listOf, oneOf, text, wholeNumber } from '../util/typed.js';
+import { canonical, decimal, flag, isRecord, listOf, oneOf, text, wholeNumber } from '../util/typed.js';
 import { isNetwork } from '../util/web/addresses.js';
 
 export const INGEST_FORMATS = ['events', 'v1', 'items'] as const;
@@ -21,6 +21,8 @@ export interface Settings {
   keep_attempts: number;
   repeat_window: number;
   repeat_factor: number;
+  repeat_days: number;
+  merge_similar: boolean;
   concurrency: number;
   per_host: number;
   allowed_networks: string[];
@@ -42,6 +44,8 @@ export const settingsSchema = z.object({
   keep_attempts: wholeNumber(1, MANY).default(200),
   repeat_window: wholeNumber(0, 1000).default(3),
   repeat_factor: decimal(0, 1).default(0.1),
+  repeat_days: decimal(0, 3650).default(0),
+  merge_similar: flag.default(true),
   concurrency: wholeNumber(1, 1024).default(64),
   per_host: wholeNumber(1, 1024).default(4),
   allowed_networks: listOf(text.refine(isNetwork, 'must be an address or a range, such as 10.0.0.0/8')).default(

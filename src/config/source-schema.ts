@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { isZone } from '../util/dates/zones.js';
 import { MIB } from '../util/limits.js';
+import { normalize } from '../util/text.js';
 import { decimal, flag, listOf, text, toFlag, wholeNumber } from '../util/typed.js';
 
 /** Names that Windows and Python use, for encodings that the web knows under another. */
@@ -59,3 +60,6 @@ export const sourceSchema = z.looseObject(
 );
 
 export type SourceEntry = z.output<typeof sourceSchema>;
+
+export const isNamed = (source: { id: string; name: string }, reference: string): boolean =>
+  source.id === reference || normalize(source.name) === normalize(reference);

@@ -6,9 +6,10 @@ import type { Language } from '../util/language.js';
 import { oneLine } from '../util/text.js';
 import { canonical, isRecord, language, text, toFlag } from '../util/typed.js';
 import { rootFlagFor, type TopicPaths, topicPaths } from './data-root.js';
+import { entriesIn, entryId } from './list-editor.js';
 import type { SourcePlace } from './source-config.js';
 import { FieldError, toSourceConfig } from './source-config.js';
-import { sourceId, sourceSchema } from './source-schema.js';
+import { sourceSchema } from './source-schema.js';
 import type { Declaration } from './types.js';
 
 /** A topic's folder, as read. */
@@ -26,19 +27,6 @@ export interface Topic extends Declaration {
 
 /** zod can compile a schema, which pays only over more entries than this. */
 const COMPILE_FROM = 100;
-
-/** The entries of a sources.json, each still unchecked. */
-export function entriesIn(content: string): unknown[] {
-  const file = canonical(parseJson(content));
-  if (!isRecord(file) || !Array.isArray(file.sources))
-    throw new Unreadable('must have the form {"sources": [...]}');
-  return file.sources;
-}
-
-export function entryId(entry: unknown): string | undefined {
-  const fields = canonical(entry);
-  return isRecord(fields) ? sourceId.safeParse(fields.id).data : undefined;
-}
 
 function addEntry(topic: Topic, place: SourcePlace, raw: unknown, seen: Set<string>): void {
   const { position } = place;
@@ -117,7 +105,9 @@ export function* parseTopic(
   };
   reading(topic, paths.meta, meta, (content) => applyMeta(topic, content));
   const seen = new Set<string>();
-  for (const [position, raw] of (reading(topic, paths.sources, sources, entriesIn) ?? []).entries()) {
+  for (const [position, raw] of (
+    reading(topic, paths.sources, sources, (content) => entriesIn(content, 'sources')) ?? []
+  ).entries()) {
     addEntry(topic, { root, folder: paths.folder, position, adapterTypes }, raw, seen);
     if (position % 100 === 99) yield;
   }

@@ -1,10 +1,11 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { isCurrent } from '../items/event.js';
 import type { Item } from '../items/types.js';
 import { isActive, PUSHED_TYPE } from '../sources/state.js';
 import type { SourceState } from '../sources/types.js';
 import type { ReadTx } from '../storage/storage.js';
-import { uniqueBy } from '../util/collections.js';
-import { candidatesSince } from './score.js';
+import { chunksBySize, uniqueBy } from '../util/collections.js';
+import { DAY, HOUR, iso } from '../util/time.js';
 import type { Digest } from './types.js';
 
 export interface RecordOptions {
@@ -14,8 +15,6 @@ export interface RecordOptions {
   id?: string;
 }
 
-export type Offer = Item & { source: SourceState; weight: number; pushed: boolean; given: number | undefined };
-
 export const DEFAULT_CHANNEL = 'default';
 
 /** The channel's digests but for the one being made, newest first. */
@@ -24,25 +23,34 @@ export async function earlierDigests(tx: ReadTx, topicId: string, options: Recor
   return (await tx.digests(topicId)).filter((digest) => digest.channel === channel && digest.digest_id !== id);
 }
 
-export async function candidatesFor(
+export interface SourcedItem extends Item {
+  source: SourceState;
+  pushed: boolean;
+}
+
+/** Read at a time, so that a large topic's texts are never all in memory. */
+const ITEMS_AT_ONCE = 1000;
+
+export const withSource = (item: Item, source: SourceState): SourcedItem =>
+  Object.assign(item, { source, pushed: source.type === PUSHED_TYPE });
+
+/** The current events, and what was seen since an hour before the last digest, or in the last day if there is none. */
+export async function* candidatesOf(
   tx: ReadTx,
   sources: SourceState[],
   last: Digest | undefined,
   now: number,
-): Promise<Offer[]> {
-  const active = new Map(sources.filter(isActive).map((state) => [state.source_id, state]));
-  const wanted = [...active.values()].map((state) => ({
-    source_id: state.source_id,
-    generation: isCurrent(state, now) ? state.generation : null,
-  }));
-  const items = await tx.recentItems(wanted, candidatesSince(last?.recorded_at ?? null, now));
-  return uniqueBy(items, (item) => item.event_id).map((item) => {
-    const source = active.get(item.source_id) as SourceState;
-    return Object.assign(item, {
-      source,
-      weight: source.weight,
-      pushed: source.type === PUSHED_TYPE,
-      given: undefined,
-    });
-  });
+): AsyncGenerator<SourcedItem> {
+  const since = iso(last ? Math.min(Date.parse(last.recorded_at), now) - HOUR : now - DAY);
+  for (const some of chunksBySize(sources.filter(isActive), ITEMS_AT_ONCE, (state) => state.item_count)) {
+    const byKey = new Map(some.map((state) => [state.source_id, state]));
+    const wanted = some.map((state) => ({
+      source_id: state.source_id,
+      generation: isCurrent(state, now) ? state.generation : null,
+    }));
+    for (const item of uniqueBy(await tx.recentItems(wanted, since), (each) => each.event_id)) {
+      yield withSource(item, byKey.get(item.source_id) as SourceState);
+    }
+    await nextTurn();
+  }
 }

@@ -1,73 +1,100 @@
 import { randomUUID } from 'node:crypto';
 import type { Topic } from '../config/topic.js';
 import type { Context } from '../context.js';
-import type { Item, ItemKey } from '../items/types.js';
+import type { ItemKey } from '../items/types.js';
+import type { TopicState } from '../sources/sync.js';
 import { readTopic, syncTopic } from '../sources/sync.js';
 import type { ReadTx, WriteTx } from '../storage/storage.js';
-import { uniqueBy } from '../util/collections.js';
-import { StoreError } from '../util/errors.js';
-import { shorten } from '../util/text.js';
+import { isFirstSight } from '../util/collections.js';
 import { iso } from '../util/time.js';
-import type { RecordOptions } from './candidates.js';
-import { candidatesFor, DEFAULT_CHANNEL, earlierDigests } from './candidates.js';
-import { groupStories } from './stories.js';
-import type { DigestItem } from './types.js';
+import type { RecordOptions, SourcedItem } from './candidates.js';
+import { DEFAULT_CHANNEL, earlierDigests } from './candidates.js';
+import { itemKey } from './stories/stories.js';
+import type { OtherTelling } from './tellings.js';
+import { itemsWithIds, otherTellings } from './tellings.js';
+import type { DeclaredItem, DigestItem } from './types.js';
 
 export interface RecordResult {
   topic_id: string;
   channel: string;
   id: string;
   recorded_at: string;
-  /** How many events the digest has. */
+  /** How many entries the digest has. */
   recorded: number;
   /** A digest with this id was there already. */
   replaced: boolean;
 }
 
-const itemKey = (item: ItemKey): string => `${item.source_id}\0${item.item_id}`;
+/** One `event_id`, or several that are one story. */
+export type DigestEntry = string | readonly string[];
 
-/** The items behind the ids, each as it was when it had that id. */
-async function deliveredItems(
+/** Each entry's items. One that was named before is left out. */
+async function entryItems(
   tx: ReadTx,
-  topic: Topic,
-  eventIds: readonly string[],
-  candidates: Item[],
-): Promise<Item[]> {
-  const found = new Map(candidates.map((item) => [item.event_id, item]));
-  const older = eventIds.filter((id) => !found.has(id));
-  for (const item of older.length > 0 ? await tx.itemsByEventId(topic.id, older) : []) {
-    if (!found.has(item.event_id)) found.set(item.event_id, item);
-  }
-  const unknown = eventIds.filter((id) => !found.has(id));
-  if (unknown.length === 0) return eventIds.flatMap((id) => found.get(id) ?? []);
-  throw new StoreError(
-    'not_found',
-    `No event ${shorten(unknown.join(', '), 200)} in ${topic.id}, so nothing was recorded.`,
-  );
+  state: TopicState,
+  entries: readonly DigestEntry[],
+): Promise<SourcedItem[][]> {
+  const byId = await itemsWithIds(tx, state, entries.flat(), ', so nothing was recorded');
+  const seen = new Set<string>();
+  return entries
+    .map((entry) =>
+      [entry]
+        .flat()
+        .flatMap((id) => byId.get(id) ?? [])
+        .filter((item) => isFirstSight(seen, itemKey(item))),
+    )
+    .filter((items) => items.length > 0);
 }
 
 /** Each story's other tellings are remembered too. They stay repeats however their headlines change later. */
-function itemsToRemember(delivered: Item[], candidates: Item[]): DigestItem[] {
-  const keys = new Set(delivered.map(itemKey));
-  const isDelivered = (item: Item): boolean => keys.has(itemKey(item));
-  return groupStories(uniqueBy([...delivered, ...candidates], itemKey))
-    .filter((members) => members.some(isDelivered))
-    .flatMap((members, i) => members.map((item) => ({ ...item, story: i + 1, delivered: isDelivered(item) })));
+function itemsToRemember(entries: SourcedItem[][], others: Map<SourcedItem, OtherTelling[]>): DigestItem[] {
+  const seen = new Set(entries.flat().map(itemKey));
+  return entries.flatMap((named, i) => {
+    const delivered = named.map((item, position) => ({
+      ...item,
+      delivered: true,
+      match: position === 0 ? null : ('declared' as const),
+    }));
+    const unnamed = named
+      .flatMap((item) => others.get(item) ?? [])
+      .filter(({ item }) => isFirstSight(seen, itemKey(item)))
+      .map(({ item, match }) => ({ ...item, delivered: false, match }));
+    return [...delivered, ...unnamed].map((item, position) => ({ ...item, story: i + 1, position }));
+  });
+}
+
+/** The rows that make each entry one story, along with whatever its items were declared to be one with before. */
+function declarations(entries: ItemKey[][], known: DeclaredItem[]): DeclaredItem[] {
+  const rows = new Map(known.map((row) => [itemKey(row), { ...row }]));
+  const changed = new Set<DeclaredItem>();
+  for (const items of entries) {
+    const story_key = randomUUID();
+    const earlier = new Set(items.map((item) => rows.get(itemKey(item))?.story_key));
+    for (const { source_id, item_id } of items) {
+      const key = itemKey({ source_id, item_id });
+      if (!rows.has(key)) rows.set(key, { source_id, item_id, story_key });
+    }
+    for (const row of rows.values()) {
+      if (row.story_key === story_key || earlier.has(row.story_key))
+        changed.add(Object.assign(row, { story_key }));
+    }
+  }
+  return [...changed];
 }
 
 export async function record(
   context: Context,
   topic: Topic,
-  eventIds: readonly string[],
+  given: readonly DigestEntry[],
   options: RecordOptions,
 ): Promise<RecordResult> {
   const now = context.now();
   const { channel = DEFAULT_CHANNEL, id = `${iso(now)}-${randomUUID().slice(0, 8)}` } = options;
   await syncTopic(context, topic);
-  const items = await readTopic(context, topic, async ({ sources }, tx) => {
+  const { entries, items } = await readTopic(context, topic, async (state, tx) => {
     const [last] = await earlierDigests(tx, topic.id, options);
-    const candidates = await candidatesFor(tx, sources, last, now);
-    return itemsToRemember(await deliveredItems(tx, topic, eventIds, candidates), candidates);
+    const entries = await entryItems(tx, state, given);
+    return { entries, items: itemsToRemember(entries, await otherTellings(tx, state, entries.flat(), last, now)) };
   });
 
   const save = async (tx: WriteTx): Promise<RecordResult> => {
@@ -76,12 +103,13 @@ export async function record(
     const digest =
       existing ?? (await tx.addDigest({ topic_id: topic.id, channel, digest_id: id, recorded_at: iso(now) }));
     await tx.setDigestItems(digest, items);
-    const recorded = items.filter((item) => item.delivered).length;
+    const joined = entries.filter((named) => named.length > 1);
+    if (joined.length > 0) await tx.declareItems(declarations(joined, await tx.declaredItems(topic.id)));
     return {
       topic_id: topic.id,
       channel,
       id,
-      recorded,
+      recorded: entries.length,
       recorded_at: digest.recorded_at,
       replaced: existing !== undefined,
     };

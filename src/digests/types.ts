@@ -1,3 +1,4 @@
+import type { ItemKey } from '../items/types.js';
 import type { SourceKey } from '../sources/types.js';
 
 /** What is compared, in a candidate and in a digest's memory alike. */
@@ -16,6 +17,17 @@ export interface Article {
   pushed?: boolean;
 }
 
+/** Why an item is in its story. `declared` means that the agent said so. */
+export type Match = 'link' | 'headline' | 'similar' | 'declared';
+
+/** Items with one `story_key` were declared to be one story. */
+export interface DeclaredItem extends ItemKey {
+  story_key: string;
+}
+
+/** Where a digest has an item. */
+export type Appearance = Pick<ShownItem, 'digest_seq' | 'source_id' | 'item_id' | 'story' | 'delivered'>;
+
 export interface Digest {
   /** Counts up over all topics, in the order of first recording. */
   digest_seq: number;
@@ -29,7 +41,12 @@ export interface Digest {
 export interface DigestItem extends Article {
   /** The story's place in the digest, from 1. */
   story: number;
+  /** Its place in the story, from 0. The first is the one whose headline was shown. */
+  position: number;
+  match: Match | null;
   delivered: boolean;
+  /** `null` in a digest that was recorded in format 2. */
+  description: string | null;
 }
 
 export interface ShownItem extends DigestItem {

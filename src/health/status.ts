@@ -1,5 +1,6 @@
 // Everything that only looks at a topic's sources.
 
+import { readRules } from '../config/rules-file.js';
 import type { Topic } from '../config/topic.js';
 import type { Context } from '../context.js';
 import { isActive } from '../sources/state.js';
@@ -82,12 +83,14 @@ export async function status(
 ): Promise<StatusResult> {
   const topics = selectTopics(context, reference === undefined ? [] : [reference]);
   const now = context.now();
+  const inRules: ConfigProblem[] = [];
   const { done, problems } = await forEachTopic(context, topics, (topic) =>
-    readTopic(context, topic, ({ sources }) =>
-      sources
+    readTopic(context, topic, ({ sources }) => {
+      inRules.push(...readRules(topic.paths.rules, sources).problems);
+      return sources
         .filter((state) => state.removed_at === null)
-        .map((state) => describeSource(state, now, { ...topic, language: lang ?? topic.language })),
-    ),
+        .map((state) => describeSource(state, now, { ...topic, language: lang ?? topic.language }));
+    }),
   );
   const sources = done.flat().filter(({ enabled }) => enabled);
   const disabled = done.flat().filter(({ enabled }) => !enabled);
@@ -96,7 +99,7 @@ export async function status(
     sources,
     disabled,
     healthy: topics.length > 0 && sources.every(({ healthy }) => healthy),
-    problems,
+    problems: [...problems, ...inRules],
   };
 }
 

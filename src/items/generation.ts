@@ -38,9 +38,9 @@ function toWrite(
 
 function planKnownItem(plan: ItemPlan, entry: Entry, known: KnownItem, stamp: Stamp, rank: number): void {
   const { source_id, generation, last_seen_at } = stamp;
-  const { item_id, event_id, content_hash } = known;
+  const { item_id, event_id, content_hash, title, url } = known;
   if (entry.event_id !== event_id) {
-    plan.formerEvents.push({ source_id, item_id, event_id, content_hash, replaced_at: last_seen_at });
+    plan.formerEvents.push({ source_id, item_id, event_id, content_hash, title, url, replaced_at: last_seen_at });
   }
   if (isEdited(entry, known)) {
     plan.written.push(toWrite(entry, stamp, { item_id, rank, isNew: false, backlog: false }));

@@ -1,11 +1,10 @@
 import type { Context } from '../context.js';
 import { unknownSource } from '../sources/sync.js';
 import type { SourceState } from '../sources/types.js';
-import { parseDate } from '../util/dates/parse-date.js';
+import { endOfDate, parseDate } from '../util/dates/parse-date.js';
 import { StoreError } from '../util/errors.js';
-import { matchQuery } from '../util/search-terms.js';
+import { parseQuery } from '../util/query/query.js';
 import { shorten } from '../util/text.js';
-import { DAY, iso, SECOND } from '../util/time.js';
 import { type StoreEvent, toEvent } from './event.js';
 
 export interface SearchOptions {
@@ -25,19 +24,12 @@ export interface SearchResult {
 
 const DEFAULT_LIMIT = 20;
 
-function timeOf(name: string, text: string): string {
-  const time = parseDate(text, { timezone: null });
+function timeOf(name: string, text: string, time: string | null): string {
   if (time) return time;
   throw new StoreError(
     'invalid_input',
     `${name}: "${shorten(text, 40)}" is not a date, or is ambiguous. Write it as 2026-05-17.`,
   );
-}
-
-/** A date without a time takes in that whole day. */
-function endOf(until: string): string {
-  const time = timeOf('until', until);
-  return iso(Date.parse(time) + (time.endsWith('T00:00:00Z') && !until.includes(':') ? DAY : SECOND));
 }
 
 export function search(
@@ -51,16 +43,16 @@ export function search(
   const filter = {
     topicId: topic?.id,
     sourceId,
-    since: since && timeOf('since', since),
-    before: until && endOf(until),
+    since: since && timeOf('since', since, parseDate(since, { timezone: null })),
+    before: until && timeOf('until', until, endOfDate(until)),
   };
-  const match = matchQuery(words);
+  const query = parseQuery(words);
   return storage.read(async (tx) => {
     if (topic && sourceId) {
       const known = [...topic.sources, ...(await tx.sourcesOf(topic.id))];
       if (!known.some(({ id }) => id === sourceId)) throw unknownSource(topic.id, sourceId);
     }
-    const items = match === null ? [] : await tx.searchItems(match, filter, limit);
+    const items = query.length === 0 ? [] : await tx.searchItems(query, filter, limit);
     const sources = await tx.sources([...new Set(items.map((item) => item.source_id))]);
     const topicIds = new Set([...sources.values()].map((source) => source.topic_id));
     const languages = new Map([...topicIds].map((id) => [id, topics.load(id).language]));

@@ -56,6 +56,8 @@ export interface ItemWrite extends ItemPlace {
 export interface FormerEvent extends ItemKey {
   event_id: string;
   content_hash: string;
+  title: string;
+  url: string;
   replaced_at: string;
 }
 

@@ -36,7 +36,7 @@ export class OutageCheck {
 
   /** Whether an outage would explain this failure, so that it cannot count until the pass is over. */
   couldExplain({ url, failure }: FailedTry): boolean {
-    if (url === null || this.reader.http.hasWorked(failure.proxy ?? DIRECT)) return false;
+    if (url === null || failure.ours || this.reader.http.hasWorked(failure.proxy ?? DIRECT)) return false;
     if (failure.proxy !== undefined || failure.unreachable) return true;
     return (failure.kind === 'timeout' || failure.kind === 'connection') && this.reader.http.isPublic(url);
   }

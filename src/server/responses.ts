@@ -1,5 +1,6 @@
 import type { RankResult } from '../digests/rank.js';
 import type { RecordResult } from '../digests/record.js';
+import type { AddRuleResult, RemoveRuleResult, RulesResult } from '../digests/rules/edit-rules.js';
 import type { EventsResult } from '../exchange/events.js';
 import type { IngestResult } from '../exchange/ingest.js';
 import type { HealthFile } from '../health/health-file.js';
@@ -22,6 +23,9 @@ export interface Responses {
   ingest: IngestResult;
   rankDigest: RankResult;
   recordDigest: RecordResult;
+  listRules: RulesResult;
+  addRule: AddRuleResult;
+  removeRule: RemoveRuleResult;
   addSource: SourceEditResult;
   resetSource: SourceEditResult;
   changeSource: SourceEditResult;

@@ -151,6 +151,30 @@ export const ROUTES: Route[] = [
     handle: ({ store, topic, body: { event_ids, ...options } }) => store.digests.record(topic, event_ids, options),
   }),
   route({
+    method: 'GET',
+    path: `${TOPIC}/rules`,
+    operation: 'listRules',
+    summary: "The reader's rules",
+    handle: ({ store, topic }) => store.rules.list(topic),
+  }),
+  route({
+    method: 'POST',
+    path: `${TOPIC}/rules`,
+    operation: 'addRule',
+    summary: 'Mute or boost whatever matches, from now on',
+    body: request.addRuleRequest,
+    status: 201,
+    handle: ({ store, topic, body: { match, dry_run, ...options } }) =>
+      store.rules.add(topic, match, { ...options, dryRun: dry_run }),
+  }),
+  route({
+    method: 'DELETE',
+    path: `${TOPIC}/rules/:id`,
+    operation: 'removeRule',
+    summary: 'Take a rule out of rules.json',
+    handle: ({ store, topic, id }) => store.rules.remove(topic, id),
+  }),
+  route({
     method: 'POST',
     path: `${TOPIC}/sources`,
     operation: 'addSource',

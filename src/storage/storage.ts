@@ -1,7 +1,7 @@
 // All that the rest of the code knows about the database. test/storage/contract.ts holds an implementation to it.
 // Operations take and return sets of rows, because on a server each call is a round trip.
 
-import type { Digest, DigestItem, ShownItem } from '../digests/types.js';
+import type { Appearance, DeclaredItem, Digest, DigestItem, ShownItem } from '../digests/types.js';
 import type { ExportState, ImportedFile } from '../exchange/types.js';
 import type { LoggedAttempt } from '../health/types.js';
 import type {
@@ -15,6 +15,7 @@ import type {
   WholeItem,
 } from '../items/types.js';
 import type { Lease, SourceKey, SourceState } from '../sources/types.js';
+import type { Query } from '../util/query/query.js';
 
 export type SqlValue = string | number | null;
 
@@ -102,14 +103,14 @@ export interface ItemReads {
     sources: readonly { source_id: SourceKey; generation: number | null }[],
     since: string,
   ): Promise<Item[]>;
-  /** The topic's items with these ids, newest first. Then those that once had one, with that id and its hash. */
+  /** The topic's items with these ids, newest first. Then those that once had one, under that id, headline and link. */
   itemsByEventId(topicId: string, eventIds: readonly string[]): Promise<Item[]>;
   /** The highest change number given out, whatever has been deleted since. */
   lastChange(): Promise<number>;
   /** The topic's items with a higher change number than `after`, in that order, but no imported ones. */
   changedItems(topicId: string, after: number, limit: number): Promise<Item[]>;
   /** The best of the newest matches, best first. */
-  searchItems(match: string, filter: SearchFilter, limit: number): Promise<Item[]>;
+  searchItems(query: Query, filter: SearchFilter, limit: number): Promise<Item[]>;
 }
 
 export interface ItemWrites {
@@ -125,8 +126,11 @@ export interface ItemWrites {
 export interface DigestReads {
   /** Of every channel, newest first. */
   digests(topicId: string): Promise<Digest[]>;
-  /** Newest digest first, then by story. */
+  /** Newest digest first, then by story and position. */
   shownItems(digests: readonly Digest[]): Promise<ShownItem[]>;
+  /** The same without the texts, in no order. */
+  appearances(digests: readonly Digest[]): Promise<Appearance[]>;
+  declaredItems(topicId: string): Promise<DeclaredItem[]>;
 }
 
 export interface DigestWrites {
@@ -134,6 +138,8 @@ export interface DigestWrites {
   /** Replaces all that the digest had. */
   setDigestItems(digest: Digest, items: readonly DigestItem[]): Promise<void>;
   deleteDigests(digests: readonly Digest[]): Promise<void>;
+  /** Adds or replaces rows. One goes with its item, and is not made for an item that is gone. */
+  declareItems(items: readonly DeclaredItem[]): Promise<void>;
 }
 
 export interface ExchangeReads {

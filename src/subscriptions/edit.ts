@@ -1,7 +1,8 @@
 import { topicPaths } from '../config/data-root.js';
+import type { ListEditor } from '../config/list-editor.js';
+import { editListFile, entryId } from '../config/list-editor.js';
 import { namesSecret } from '../config/source-config.js';
-import { editSourcesFile, type SourcesEditor } from '../config/sources-editor.js';
-import { entryId, type Topic } from '../config/topic.js';
+import type { Topic } from '../config/topic.js';
 import type { Context } from '../context.js';
 import { exportTopic } from '../exchange/export.js';
 import { describeSource, type SourceStatus } from '../health/source-status.js';
@@ -55,13 +56,9 @@ export async function topicToEdit(context: Context, reference: string): Promise<
 }
 
 /** The database's write lock is what keeps two edits of one file from overwriting each other. */
-export const editSources = <T>(
-  context: Context,
-  topicId: string,
-  edit: (editor: SourcesEditor) => T,
-): Promise<T> =>
+export const editSources = <T>(context: Context, topicId: string, edit: (editor: ListEditor) => T): Promise<T> =>
   context.storage.write({ topic: topicId }, async () =>
-    editSourcesFile(topicPaths(context.root, topicId).sources, edit),
+    editListFile(topicPaths(context.root, topicId).sources, 'sources', edit),
   );
 
 /** Carries an edit through to the database and the exported files. */
@@ -121,7 +118,7 @@ export async function addSource(
   return settle(context, topicId, added);
 }
 
-function requireEntry(editor: SourcesEditor, topicId: string, id: string): Record<string, unknown> {
+function requireEntry(editor: ListEditor, topicId: string, id: string): Record<string, unknown> {
   const entry = editor.entry(id);
   if (!entry) throw unknownSource(topicId, id);
   return entry;
@@ -144,7 +141,7 @@ export async function replaceSource(
   { untrusted = false }: AddressOptions,
 ): Promise<SourceEditResult> {
   await syncTopic(context, topic);
-  const checkedEntry = (editor: SourcesEditor): Record<string, unknown> => {
+  const checkedEntry = (editor: ListEditor): Record<string, unknown> => {
     const entry = requireEntry(editor, topic.id, id);
     if (untrusted) refuseIfPrivileged(entry, id);
     return entry;
@@ -172,7 +169,7 @@ async function editSource(
   context: Context,
   topic: Topic,
   id: string,
-  editEntry: (editor: SourcesEditor) => void,
+  editEntry: (editor: ListEditor) => void,
   editRow: Change,
 ): Promise<SourceEditResult> {
   const { sources } = await syncTopic(context, topic);
@@ -191,7 +188,7 @@ export function setEnabled(
   id: string,
   enabled: boolean,
 ): Promise<SourceEditResult> {
-  const editEntry = (editor: SourcesEditor): void => {
+  const editEntry = (editor: ListEditor): void => {
     if (!enabled || editor.entry(id)?.enabled !== undefined) editor.set(id, 'enabled', enabled);
   };
   return editSource(context, topic, id, editEntry, (state) => ({ ...state, enabled }));

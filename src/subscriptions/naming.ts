@@ -1,3 +1,4 @@
+import { freeId, slugOf } from '../config/ids.js';
 import { isAddress } from '../util/web/addresses.js';
 
 /** Whether a new topic may have this name: one plain folder name, valid on every system. */
@@ -12,15 +13,5 @@ function stemOf(url: string): string {
 }
 
 /** A short id for a new source, made from its address. It is added to `taken`. */
-export function uniqueId(url: string, taken: Set<string | undefined>): string {
-  const words = stemOf(url)
-    .toLowerCase()
-    .match(/[\p{L}\p{N}]+/gu);
-  const stem = words?.join('-').slice(0, 60) ?? 'feed';
-  // A long run of one site's feeds would otherwise count up from 2 for each of them.
-  const first = taken.has(`${stem}-100`) ? taken.size : 2;
-  let id = stem;
-  for (let number = first; taken.has(id); number++) id = `${stem}-${number}`;
-  taken.add(id);
-  return id;
-}
+export const uniqueId = (url: string, taken: Set<string | undefined>): string =>
+  freeId(slugOf(stemOf(url)) || 'feed', taken);

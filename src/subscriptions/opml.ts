@@ -1,5 +1,6 @@
+import { entryId } from '../config/list-editor.js';
 import { namesSecret } from '../config/source-config.js';
-import { entryId, type Topic } from '../config/topic.js';
+import type { Topic } from '../config/topic.js';
 import type { Context } from '../context.js';
 import { PUSHED_TYPE } from '../sources/state.js';
 import { readTopic, writeTopic } from '../sources/sync.js';

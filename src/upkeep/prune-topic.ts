@@ -23,13 +23,14 @@ interface Expired {
   digests: Digest[];
 }
 
-async function findExpired(tx: ReadTx, topicId: string, since: string, settings: Settings): Promise<Expired> {
+async function findExpired(tx: ReadTx, topicId: string, now: number, settings: Settings): Promise<Expired> {
+  const since = keepSince(now, settings);
   const sources = await tx.sourcesOf(topicId);
   const forgotten = sources.filter((state) => isForgotten(state, since));
   return {
     items: await tx.itemsIn(sources.flatMap((state) => oldItemRanges(state, since, settings))),
     sources: new Set(forgotten.map((state) => state.source_id)),
-    digests: oldDigests(await tx.digests(topicId), since, settings),
+    digests: oldDigests(await tx.digests(topicId), since, now, settings),
   };
 }
 
@@ -44,7 +45,7 @@ export async function pruneTopic(context: Context, topicId: string, dryRun: bool
   const { storage } = context;
   const { settings } = context.configuration();
   const since = keepSince(context.now(), settings);
-  const expired = await storage.read((tx) => findExpired(tx, topicId, since, settings));
+  const expired = await storage.read((tx) => findExpired(tx, topicId, context.now(), settings));
   if (dryRun) return { items: expired.items.length, sources: expired.sources.size };
 
   const lock = { topic: topicId };

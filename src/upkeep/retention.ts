@@ -4,7 +4,7 @@ import type { ItemRange } from '../items/types.js';
 import type { SourceState } from '../sources/types.js';
 import { IMPORTED_GENERATION } from '../storage/rows.js';
 import { groupBy } from '../util/collections.js';
-import { DAY, iso } from '../util/time.js';
+import { DAY, isAhead, iso } from '../util/time.js';
 
 /** Whatever was last seen before this is old enough to go. */
 export const keepSince = (now: number, settings: Settings): string =>
@@ -40,8 +40,10 @@ export function oldItemRanges(state: SourceState, since: string, settings: Setti
 }
 
 /** `digests` are newest first. However old they are, a channel keeps those that decide repeats, and one for a retry. */
-export function oldDigests(digests: Digest[], since: string, settings: Settings): Digest[] {
+export function oldDigests(digests: Digest[], since: string, now: number, settings: Settings): Digest[] {
   return [...groupBy(digests, (digest) => digest.channel).values()]
     .flatMap((ofChannel) => ofChannel.slice(settings.repeat_window + 1))
-    .filter((digest) => digest.recorded_at <= since);
+    .filter(
+      (digest) => digest.recorded_at <= since && !isAhead(digest.recorded_at, now - settings.repeat_days * DAY),
+    );
 }

@@ -39,12 +39,24 @@ export class StoreError extends Error {
 export interface ConfigProblem {
   file: string;
   source: string | null;
+  /** The id of the rule or the thread, in the files of those. */
+  rule?: string;
+  thread?: string;
   field: string | null;
   message: string;
 }
 
-export function describeProblem({ file, source, field, message }: ConfigProblem): string {
-  return [file, source && `source "${source}"`, field, message].filter(Boolean).join(': ');
+export function describeProblem({ file, source, rule, thread, field, message }: ConfigProblem): string {
+  return [
+    file,
+    source && `source "${source}"`,
+    rule && `rule "${rule}"`,
+    thread && `thread "${thread}"`,
+    field,
+    message,
+  ]
+    .filter(Boolean)
+    .join(': ');
 }
 
 export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));

@@ -142,6 +142,13 @@ test('the example shows working and broken sources', async () => {
     env: { TMPDIR: dataRoot().path },
   }).done;
   expect(code).toBe(0);
-  for (const words of ['✅ 2 个源正常', '● degraded', 'latest-ingest.json (4 events)'])
+  for (const words of [
+    '✅ 3 个源正常',
+    '● degraded',
+    '(similar)',
+    'rule chips',
+    'Muted by your rules: 1',
+    '(7 events)',
+  ])
     expect(stdout).toContain(words);
 });

@@ -173,7 +173,17 @@ test.each([
   expect(events).toHaveLength(stories);
   const [, other] = (await w.store.events('news')).events;
   expect(events[0].also_in).toEqual(
-    stories === 1 ? [{ source_id: 'b', event_id: other.event_id, url: other.url }] : [],
+    stories === 1
+      ? [
+          {
+            source_id: 'b',
+            event_id: other.event_id,
+            url: other.url,
+            title: other.title,
+            match: expect.toBeOneOf(['link', 'headline']),
+          },
+        ]
+      : [],
   );
 });
 

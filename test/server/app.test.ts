@@ -1,6 +1,7 @@
 import { request } from 'undici';
 import { expect, onTestFinished, test } from 'vitest';
-import { createMetrics, listen } from '../../src/server/index.js';
+import { listen } from '../../src/server/index.js';
+import { createMetrics } from '../../src/server/metrics.js';
 import { feedOf } from '../helpers/feeds.js';
 import { world } from '../helpers/root.js';
 

@@ -60,6 +60,9 @@ test('each route does its job', async () => {
   const [{ event_id }] = (await call('POST ~/digests/rank', { limit: 1 })).body.events;
   await ok('POST ~/digests', { event_ids: [event_id], id: 'today' }, { recorded: 1 });
   await ok('POST ~/digests/rank', { repeats: 'skip' }, { events: [] });
+  await ok('POST ~/rules', { match: 'story', action: 'mute', id: 'x' }, { matches: 1 });
+  await ok('GET ~/rules', undefined, { rules: [{ id: 'x' }] });
+  await ok('DELETE ~/rules/x', undefined, { removed: 'x' });
   await ok('POST ~/ingest?source=web', { items: [{ title: 'Pushed' }] }, { source_id: 'web', stored: 1 });
   await ok('POST ~/ingest', { source: 'web', error: 'quota' }, { outcome: 'failed' });
   await ok(`POST ${broken}/reset`, undefined, { source: { status: 'ok' } });

@@ -6,7 +6,7 @@ import { toEntries } from '../../src/feed/entry.js';
 import { labelOf, toEvent } from '../../src/items/event.js';
 import { planGeneration, planHistory } from '../../src/items/generation.js';
 import { newSource } from '../../src/sources/state.js';
-import { matchQuery } from '../../src/util/search-terms.js';
+import { parseQuery } from '../../src/util/query/query.js';
 import { dataRoot } from '../helpers/root.js';
 
 const LOCK = { topic: 't' };
@@ -241,7 +241,7 @@ export function storageContract(name, newDatabase) {
         ]);
         expect([titles(await tx.changedItems('t', 2, 1)), await tx.lastChange()]).toEqual([['three'], 6]);
 
-        const former = { title: 'edited', event_id: before.event_id, content_hash: before.content_hash };
+        const former = { title: 'one', event_id: before.event_id, content_hash: before.content_hash };
         expect(await tx.itemsByEventId('t', [before.event_id, changed[1].event_id])).toMatchObject([
           { title: 'three' },
           former,
@@ -292,10 +292,10 @@ export function storageContract(name, newDatabase) {
         const refs = await tx.itemsIn([all]);
         await generation(tx, 'a', 4, ['item1']);
         expect([await tx.deleteItems(refs), await within({}), await tx.lastChange()]).toEqual([3, ['item1'], 4]);
-        expect(await tx.searchItems(matchQuery('item2'), {}, 9)).toEqual([]);
+        expect(await tx.searchItems(parseQuery('item2'), {}, 9)).toEqual([]);
       });
       await storage.compact();
-      expect(await storage.read((tx) => tx.searchItems(matchQuery('item1'), {}, 9))).toHaveLength(1);
+      expect(await storage.read((tx) => tx.searchItems(parseQuery('item1'), {}, 9))).toHaveLength(1);
     });
 
     test('events as JSON equal the events that the library returns', async () => {
@@ -320,7 +320,7 @@ export function storageContract(name, newDatabase) {
     test('search finds stems, phrases and Chinese, puts titles first, and follows edits', async () => {
       const { write } = await setUp();
       await write(async (tx) => {
-        const found = async (words, filter = {}) => titles(await tx.searchItems(matchQuery(words), filter, 9));
+        const found = async (words, filter = {}) => titles(await tx.searchItems(parseQuery(words), filter, 9));
         const inText = {
           guid: 'x',
           title: 'Notes',
@@ -352,7 +352,13 @@ export function storageContract(name, newDatabase) {
         const edited = { guid: 'one', url: 'https://a.example/1' };
         const a = await generation(tx, 'a', 1, [{ ...edited, title: 'one' }, 'two']);
         const refs = await tx.latestItems([a]);
-        const [one, two] = (await tx.items(refs)).map((item, i) => ({ ...item, story: 2 - i, delivered: true }));
+        const [one, two] = (await tx.items(refs)).map((item, i) => ({
+          ...item,
+          story: 2 - i,
+          position: 0,
+          match: null,
+          delivered: true,
+        }));
         const add = (digest_id) => tx.addDigest({ topic_id: 't', channel: 'c', digest_id, recorded_at: day(1) });
         const [first, second] = [await add('first'), await add('second')];
         await tx.setDigestItems(first, [one, two]);
@@ -367,8 +373,30 @@ export function storageContract(name, newDatabase) {
           ['two', undefined],
           ['one', 'edited'],
         ]);
+        expect(await tx.appearances([second])).toEqual([
+          { digest_seq: second.digest_seq, source_id: 't/a', item_id: one.item_id, story: 2, delivered: true },
+        ]);
         await tx.deleteDigests([first]);
         expect([await tx.digests('t'), await tx.shownItems([first])]).toEqual([[second], []]);
+      });
+    });
+
+    test('a declared story is replaced, and goes with its items', async () => {
+      const { write } = await setUp();
+      await write(async (tx) => {
+        const refs = await tx.latestItems([await generation(tx, 'a', 1, ['one', 'two'])]);
+        const rows = (await tx.items(refs)).map(({ source_id, item_id }) => ({
+          source_id,
+          item_id,
+          story_key: 'old',
+        }));
+        await tx.declareItems([...rows, { ...rows[0], item_id: 'gone' }]);
+        await tx.declareItems([{ ...rows[0], story_key: 'new' }]);
+        await tx.deleteItems([refs[1]]);
+        expect([await tx.declaredItems('t'), await tx.declaredItems('other')]).toEqual([
+          [{ ...rows[0], story_key: 'new' }],
+          [],
+        ]);
       });
     });
 

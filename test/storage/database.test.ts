@@ -155,3 +155,9 @@ test('pushes, digests and imports are committed with a flush to disk, and fetche
     ['fetch_log', NORMAL],
   ]);
 });
+
+test("a store's own writes never find the database locked", async () => {
+  const w = await world({}, { busyTimeoutMs: 0 });
+  const results = await Promise.all([1, 2, 3].map(() => w.store.digests.record('news', [])));
+  expect(new Set(results.map(({ id }) => id)).size).toBe(3);
+});

@@ -2,7 +2,7 @@ import { chmodSync, existsSync, statSync } from 'node:fs';
 import fc from 'fast-check';
 import { parse } from 'jsonc-parser';
 import { describe, expect, test } from 'vitest';
-import { SourcesEditor } from '../../src/config/sources-editor.js';
+import { ListEditor } from '../../src/config/list-editor.js';
 import { command } from '../helpers/command.js';
 import { feedOf } from '../helpers/feeds.js';
 import { dataRoot, HEALTH, LATEST, SOURCES, world } from '../helpers/root.js';
@@ -119,7 +119,7 @@ describe('editing sources.json', () => {
             ([before, after, spread], i) => before + JSON.stringify(model[i], null, spread ? 2 : 0) + after,
           );
           const original = `{"sources": [${entries.join(',')}${trailingComma && entries.length > 0 ? ',' : ''}${end}]}`;
-          const editor = new SourcesEditor(original);
+          const editor = new ListEditor(original);
           for (const [action, n] of edits) {
             const entry = model.find(({ id }) => id === `s${n}`);
             if (!entry) editor.add([model[model.push({ id: `s${n}` }) - 1]]);

@@ -185,7 +185,7 @@ describe('topic folders', () => {
     const w = await world({ a: feedOf('one') });
     await w.refresh();
     rmSync(w.root.file('topics/news'), { recursive: true });
-    expect((await w.store.refresh()).warnings).toEqual([expect.stringContaining('news is gone')]);
+    expect((await w.store.refresh()).warnings).toContainEqual(expect.stringContaining('news is gone'));
     w.clock.advance(31 * DAY);
     expect((await w.store.prune()).items).toBe(1);
   });

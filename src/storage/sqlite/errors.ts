@@ -18,11 +18,11 @@ export function explainSqliteError(error: unknown, path: string): unknown {
 }
 
 /** SQLite's own busy timeout would block the event loop, so the waiting is done here. */
-export async function whenUnlocked<T>(path: string, patienceMs: number, work: () => T): Promise<T> {
+export async function whenUnlocked<T>(path: string, patienceMs: number, work: () => T | Promise<T>): Promise<T> {
   const giveUpAt = performance.now() + patienceMs;
   for (;;) {
     try {
-      return work();
+      return await work();
     } catch (error) {
       if (!/^SQLITE_(?:BUSY|PROTOCOL)/.test(codeOf(error))) throw explainSqliteError(error, path);
       if (performance.now() > giveUpAt) {

@@ -71,7 +71,13 @@ function itemsByEventId({ orm }: Connection, topicId: string, eventIds: readonly
     .where(isAmong(event_id, eventIds))
     .orderBy(desc(generation));
   const former = orm
-    .select({ ...ITEM, event_id: formerEvent.event_id, content_hash: formerEvent.content_hash })
+    .select({
+      ...ITEM,
+      event_id: formerEvent.event_id,
+      content_hash: formerEvent.content_hash,
+      title: sql<string>`coalesce(${formerEvent.title}, ${item.title})`,
+      url: sql<string>`coalesce(${formerEvent.url}, ${item.url})`,
+    })
     .from(formerEvent)
     .innerJoin(item, and(eq(source_id, formerEvent.source_id), eq(item.item_id, formerEvent.item_id)))
     .innerJoin(source, inTopic(topicId))
@@ -103,6 +109,6 @@ export const itemReads = (on: Connection): ItemReads => ({
   itemsByEventId: async (topicId, eventIds) => itemsByEventId(on, topicId, eventIds),
   lastChange: async () => readCounter(on, 'change_seq'),
   changedItems: async (topicId, after, limit) => changedItems(on, topicId, after, limit),
-  searchItems: async (match, filter, limit) =>
-    bestMatches(on, match, filter, limit).flatMap((match) => selectItem(on).all(match)),
+  searchItems: async (query, filter, limit) =>
+    bestMatches(on, query, filter, limit).flatMap((match) => selectItem(on).all(match)),
 });

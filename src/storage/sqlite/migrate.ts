@@ -2,6 +2,7 @@ import type Sqlite from 'better-sqlite3';
 import { readMigrationFiles } from 'drizzle-orm/migrator';
 import { packageFile } from '../../package.js';
 import { StoreError } from '../../util/errors.js';
+import { indexBody, indexText } from '../../util/query/index-text.js';
 
 /** "SKRY". It marks a SQLite file as ours. */
 export const APPLICATION_ID = 0x534b5259;
@@ -57,6 +58,10 @@ export function migrate(sqlite: Sqlite.Database): void {
     sqlite.pragma(`application_id = ${APPLICATION_ID}`);
     sqlite.pragma(`user_version = ${migrations.length}`);
   });
+  sqlite.function('indexed_title', indexText);
+  sqlite.function('indexed_body', (description: string, content: string | null) =>
+    indexBody(description, content),
+  );
   // With foreign keys on, rebuilding a table would silently delete its children.
   sqlite.pragma('foreign_keys = OFF');
   applyPending.immediate();

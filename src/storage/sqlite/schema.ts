@@ -11,6 +11,7 @@ import {
   text,
   uniqueIndex,
 } from 'drizzle-orm/sqlite-core';
+import type { Match } from '../../digests/types.js';
 import type { Outcome, Status } from '../../sources/types.js';
 import type { ErrorKind } from '../../util/failure.js';
 
@@ -116,6 +117,7 @@ export const sourceItem = sqliteTable(
     primaryKey({ columns: [table.source_id, table.item_id] }),
     index('item_by_generation').on(table.source_id, table.generation, table.last_seen_at),
     uniqueIndex('item_by_change').on(table.change_seq),
+    index('item_by_event').on(table.event_id),
   ],
 );
 
@@ -128,6 +130,8 @@ export const formerEvent = sqliteTable(
     event_id: text().notNull(),
     content_hash: text().notNull(),
     replaced_at: text().notNull(),
+    title: text(),
+    url: text(),
   },
   (table) => [
     primaryKey({ columns: [table.source_id, table.item_id, table.event_id] }),
@@ -191,8 +195,24 @@ export const digestItem = sqliteTable(
     source_name: text(),
     published_at: text(),
     first_seen_at: text().notNull(),
+    position: integer().notNull().default(0),
+    match: text().$type<Match>(),
+    description: text(),
   },
   (table) => [primaryKey({ columns: [table.digest_seq, table.source_id, table.item_id] })],
+);
+
+/** Items that the agent said are one story. It outlasts the digest that said so. */
+export const declaredItem = sqliteTable(
+  'declared_item',
+  { source_id: text().notNull(), item_id: text().notNull(), story_key: text().notNull() },
+  (table) => [
+    primaryKey({ columns: [table.source_id, table.item_id] }),
+    foreignKey({
+      columns: [table.source_id, table.item_id],
+      foreignColumns: [sourceItem.source_id, sourceItem.item_id],
+    }).onDelete('cascade'),
+  ],
 );
 
 export const importedFile = sqliteTable(

@@ -1,5 +1,5 @@
 import { count } from 'drizzle-orm';
-import { indexText } from '../../util/search-terms.js';
+import { indexBody, indexText } from '../../util/query/index-text.js';
 import type { Connection } from './connection.js';
 import { readCounter, setCounter } from './counters.js';
 import { sourceItem } from './schema.js';
@@ -12,11 +12,11 @@ export interface Indexed {
   content: string | null;
 }
 
-function indexRow({ change_seq, title, description, content }: Indexed): [number, string, string] {
-  const repeatsDescription = content?.slice(0, description.length).replaceAll('\n', ' ') === description;
-  const body = content === null ? description : repeatsDescription ? content : `${description}\n${content}`;
-  return [change_seq, indexText(title), indexText(body)];
-}
+const indexRow = ({ change_seq, title, description, content }: Indexed): [number, string, string] => [
+  change_seq,
+  indexText(title),
+  indexBody(description, content),
+];
 
 const PAGES_AT_ONCE = 100;
 

@@ -1,5 +1,6 @@
 import { and, eq, type SQL, sql } from 'drizzle-orm';
 import type { SearchFilter } from '../../items/types.js';
+import type { Query } from '../../util/query/query.js';
 import type { Connection } from './connection.js';
 import { sourceItem as item, source } from './schema.js';
 
@@ -35,10 +36,12 @@ function filterOf(on: Connection, { topicId, sourceId, since, before }: SearchFi
 /** The best of the newest matches, best first. */
 export function bestMatches(
   on: Connection,
-  match: string,
+  query: Query,
   filter: SearchFilter,
   limit: number,
 ): { change_seq: number }[] {
+  // Quoting leaves FTS5 no syntax to see. Its AND binds more tightly than its OR, as ours does.
+  const match = query.map((phrases) => phrases.map((phrase) => `"${phrase}"`).join(' AND ')).join(' OR ');
   return on.orm.all(sql`
     SELECT change_seq FROM (
       SELECT item_search.rowid AS change_seq, bm25(item_search, ${TITLE_WEIGHT}, 1) AS score FROM item_search

@@ -1,10 +1,11 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import pLimit from 'p-limit';
 import type { Lock, ReadTx, SqlValue, Storage, WriteOptions, WriteTx } from '../storage.js';
 import { copyDatabase } from './backup.js';
 import { Connection } from './connection.js';
 import { findDamage } from './damage.js';
 import { digestOperations } from './digests.js';
-import { explainSqliteError, whenUnlocked } from './errors.js';
+import { whenUnlocked } from './errors.js';
 import { exchangeOperations } from './exchange.js';
 import { itemReads } from './item-reads.js';
 import { itemWrites } from './item-writes.js';
@@ -31,6 +32,8 @@ class SqliteStorage implements Storage {
   /** Never writes, so that `data_version` tells it of every write. */
   private watcher: Connection | undefined;
   private readonly file: OpenFile;
+  /** Our own writes take turns, so that only another process can make one wait for the lock. */
+  private readonly oneAtATime = pLimit(1);
 
   constructor(
     private readonly path: string,
@@ -93,7 +96,7 @@ class SqliteStorage implements Storage {
   }
 
   private reading<T>(work: (on: Connection) => T | Promise<T>): Promise<T> {
-    return this.inTransaction((on) => on.beginRead(), this.patienceMs, work);
+    return whenUnlocked(this.path, this.patienceMs, () => this.inTransaction((on) => on.beginRead(), work));
   }
 
   private writing<T>(work: (on: Connection) => T | Promise<T>, options: WriteOptions = {}): Promise<T> {
@@ -101,38 +104,27 @@ class SqliteStorage implements Storage {
     // The lock is taken first: a read that becomes a write later fails at once if anyone else has written.
     const begin = (on: Connection): void =>
       on.run(`PRAGMA synchronous = ${durable ? 'FULL' : 'NORMAL'}; BEGIN IMMEDIATE`);
-    return this.inTransaction(begin, patienceMs, async (on) => {
+    const commit = async (on: Connection): Promise<T> => {
       const result = await work(on);
       on.run('COMMIT');
       this.file.check();
       return result;
-    });
+    };
+    // Only BEGIN can find the file locked, so `work` never runs twice.
+    return whenUnlocked(this.path, patienceMs, () => this.oneAtATime(() => this.inTransaction(begin, commit)));
   }
 
   private async inTransaction<T>(
     begin: (on: Connection) => void,
-    patienceMs: number,
     work: (on: Connection) => T | Promise<T>,
   ): Promise<T> {
-    const connection = await whenUnlocked(this.path, patienceMs, () => this.take(begin));
-    try {
-      return await work(connection);
-    } catch (error) {
-      throw explainSqliteError(error, this.path);
-    } finally {
-      this.giveBack(connection);
-    }
-  }
-
-  private take(begin: (on: Connection) => void): Connection {
     this.file.check();
     const connection = this.idle.pop() ?? this.connect();
     try {
       begin(connection);
-      return connection;
-    } catch (error) {
+      return await work(connection);
+    } finally {
       this.giveBack(connection);
-      throw error;
     }
   }
 

@@ -1,6 +1,6 @@
 // `Date` reads a time without a zone in the machine's zone, and guesses at anything else. So dates are taken
 // apart here, and one that is impossible or ambiguous becomes null, never a guess.
-import { HOUR, iso, SECOND } from '../time.js';
+import { DAY, HOUR, iso, SECOND } from '../time.js';
 import { abbreviationOffset, numericOffset, regionIn, zoneOffset } from './zones.js';
 
 export interface DateHints {
@@ -118,4 +118,10 @@ export function parseDate(text: string, hints: DateHints): string | null {
   const trimmed = text.trim();
   const instant = trimmed && trimmed.length <= 100 ? toInstant(trimmed, hints) : null;
   return instant ? iso(instant) : null;
+}
+
+/** Where a period that takes in `text` ends. A date without a time takes in that whole day. */
+export function endOfDate(text: string): string | null {
+  const time = parseDate(text, { timezone: null });
+  return time && iso(Date.parse(time) + (time.endsWith('T00:00:00Z') && !text.includes(':') ? DAY : SECOND));
 }

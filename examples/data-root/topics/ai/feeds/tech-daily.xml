@@ -15,5 +15,17 @@
       <pubDate>Sat, 16 May 2026 18:00:00 GMT</pubDate>
       <description>A new benchmark narrows the gap.</description>
     </item>
+    <item>
+      <title>Norvik opens a battery plant for data centres</title>
+      <link>https://tech.example/norvik</link>
+      <pubDate>Sat, 16 May 2026 11:00:00 GMT</pubDate>
+      <description>The plant will make storage batteries from next spring.</description>
+    </item>
+    <item>
+      <title>Five bitcoin wallets you must try</title>
+      <link>https://tech.example/wallets</link>
+      <pubDate>Sun, 17 May 2026 08:30:00 GMT</pubDate>
+      <description>Sponsored.</description>
+    </item>
   </channel>
 </rss>

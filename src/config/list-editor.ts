@@ -1,24 +1,35 @@
 import { getNodeValue, type Node, parseTree } from 'jsonc-parser';
 import { replaceFile } from '../util/files/atomic.js';
 import { appendElements, appendProperty, removeNode, replaceNode } from '../util/files/json-edit.js';
-import { decodeText, MAX_CONFIG_BYTES, readIfPresent, readingConfig } from '../util/files/json-file.js';
+import {
+  decodeText,
+  MAX_CONFIG_BYTES,
+  parseJson,
+  readIfPresent,
+  readingConfig,
+  Unreadable,
+} from '../util/files/json-file.js';
 import { canonical, canonicalKey, isRecord } from '../util/typed.js';
-import { entriesIn, entryId } from './topic.js';
+import { sourceId } from './source-schema.js';
 
-const EMPTY_FILE = '{\n  "sources": []\n}\n';
+export type ListName = 'sources' | 'rules' | 'threads';
+
 const BOM = '\ufeff';
 
 /** The last one, as that is the one a JSON parser keeps. */
 const propertyOf = (object: Node | undefined, key: string): Node | undefined =>
   object?.children?.findLast((property) => canonicalKey(String(property.children?.[0]?.value)) === key);
 
-/** A sources.json being edited. Comments, layout and unknown keys stay as they are. */
-export class SourcesEditor {
-  constructor(public text: string) {}
+/** A user's list of sources, rules or threads, being edited. Comments, layout and unknown keys stay as they are. */
+export class ListEditor {
+  constructor(
+    public text: string,
+    private readonly name: ListName = 'sources',
+  ) {}
 
   /** Every entry that is an object, wrong ones too, under canonical keys. */
   entries(): Record<string, unknown>[] {
-    return entriesIn(this.text).map(canonical).filter(isRecord);
+    return entriesIn(this.text, this.name).map(canonical).filter(isRecord);
   }
 
   entry(id: string): Record<string, unknown> | undefined {
@@ -45,8 +56,8 @@ export class SourcesEditor {
   }
 
   private list(): Node {
-    const list = propertyOf(parseTree(this.text, [], { allowTrailingComma: true }), 'sources')?.children?.[1];
-    if (!list) throw new Error('sources.json has no list, though it was checked');
+    const list = propertyOf(parseTree(this.text, [], { allowTrailingComma: true }), this.name)?.children?.[1];
+    if (!list) throw new Error('The file has no list, though it was checked');
     return list;
   }
 
@@ -56,17 +67,34 @@ export class SourcesEditor {
 }
 
 /** Reads, edits and replaces the file. The caller holds the write lock, so that no other edit is lost. */
-export function editSourcesFile<T>(path: string, edit: (editor: SourcesEditor) => T): T {
+export function editListFile<T>(
+  path: string,
+  list: ListName,
+  edit: (editor: ListEditor) => T,
+  newFileKeys: object = {},
+): T {
   return readingConfig(path, () => {
     const bytes = readIfPresent(path, MAX_CONFIG_BYTES);
-    const original = bytes ? decodeText(bytes) : EMPTY_FILE;
-    entriesIn(original);
-    const editor = new SourcesEditor(original);
+    const original = bytes ? decodeText(bytes) : `${JSON.stringify({ ...newFileKeys, [list]: [] }, null, 2)}\n`;
+    entriesIn(original, list);
+    const editor = new ListEditor(original, list);
     const result = edit(editor);
     if (editor.text === original) return result;
     // Checked again, so that no mistake of ours can ever reach the user's file.
-    entriesIn(editor.text);
+    entriesIn(editor.text, list);
     replaceFile(path, (bytes?.toString('utf8', 0, 3) === BOM ? BOM : '') + editor.text);
     return result;
   });
+}
+
+/** The entries of a file that is one list, each still unchecked. */
+export function entriesIn(content: string, list: ListName): unknown[] {
+  const file = canonical(parseJson(content));
+  if (!isRecord(file) || !Array.isArray(file[list])) throw new Unreadable(`must have the form {"${list}": [...]}`);
+  return file[list];
+}
+
+export function entryId(entry: unknown): string | undefined {
+  const fields = canonical(entry);
+  return isRecord(fields) ? sourceId.safeParse(fields.id).data : undefined;
 }

@@ -1,0 +1,92 @@
+import { type Command, Option } from 'commander';
+import { RULE_FIELDS } from '../config/rules-file.js';
+import { readJsonInput } from '../util/files/input-file.js';
+import { plural, printable } from '../util/text.js';
+import { define, repeated, run } from './run.js';
+import { addedRuleView, rankView, rulesView } from './story-views.js';
+
+export function addDigestCommands(program: Command): void {
+  const digest = program.command('digest').description('rank stories, and remember which were delivered');
+
+  define(
+    digest,
+    'rank <topic>',
+    'list the best stories, and write nothing',
+    'digest rank ai --repeats skip --json',
+  )
+    .option('--limit <n>', 'default: 15')
+    .option('--offset <n>', 'pass over this many of the best')
+    .option('--q <words>', 'only the stories that match')
+    .option('--scores <file>', 'JSON that maps event_id to your own score')
+    .option('--repeats <mode>', 'demote, skip, or updates: skip unless the news has changed (default: demote)')
+    .option('--channel <name>', 'whose memory to use')
+    .option('--id <id>', 'ignore the recorded digest with this id')
+    .action((topic, options, command) => {
+      const scores = options.scores === undefined ? undefined : readJsonInput(options.scores);
+      return run(command, (store) => store.digests.rank(topic, { ...options, scores }), rankView);
+    });
+
+  define(
+    digest,
+    'record <topic> <event_id...>',
+    'say which events were delivered; A+B makes two of them one story',
+    'digest record ai 66e5f964e7ec --id 2026-05-17',
+  )
+    .option('--id <id>', 'recording an id again replaces that digest')
+    .option('--channel <name>', 'whose memory to use')
+    .action((topic, eventIds, options, command) =>
+      run(
+        command,
+        (store) =>
+          store.digests.record(
+            topic,
+            eventIds.map((entry: string) => entry.split('+')),
+            options,
+          ),
+        (it) => [
+          printable(
+            `${it.replaced ? 'Replaced' : 'Recorded'} digest ${it.id} with ${plural(it.recorded, 'event')}.`,
+          ),
+        ],
+      ),
+    );
+}
+
+export function addRuleCommands(program: Command): void {
+  const rule = program.command('rule').description('mute or boost stories for good');
+
+  define(
+    rule,
+    'add <topic> <match>',
+    'add a rule, and say what it hits today',
+    'rule add ai "bitcoin OR 比特币" --mute --unless regulation',
+    'rule add ai battery --boost 3 --in title',
+  )
+    .addOption(new Option('--mute', 'leave out what matches').conflicts('boost'))
+    .option('--boost <factor>', 'multiply its score; under 1 demotes')
+    .option('--id <id>', 'default: made from the words')
+    .option('--unless <words>', 'a query that exempts an item')
+    .option('--in <field>', `${RULE_FIELDS.join(', ')} (default: text, the title and description)`)
+    .option('--source <id>', 'only this source; may be repeated', repeated)
+    .option('--until <date>', 'the last day on which it applies')
+    .option('--note <text>', 'why it is there')
+    .option('--dry-run', 'say what it would hit, and write nothing')
+    .action((topic, match, { mute, boost, source, ...options }, command: Command) => {
+      if (!mute && boost === undefined) command.error('error: give --mute or --boost <factor>');
+      const given = { ...options, action: mute ? 'mute' : 'boost', factor: boost, sources: source };
+      return run(command, (store) => store.rules.add(topic, match, given), addedRuleView);
+    });
+
+  define(rule, 'list <topic>', 'list the rules', 'rule list ai').action((topic, _, command) =>
+    run(command, (store) => store.rules.list(topic), rulesView),
+  );
+
+  define(rule, 'remove <topic> <id>', 'take a rule out of rules.json', 'rule remove ai bitcoin').action(
+    (topic, id, _, command) =>
+      run(
+        command,
+        (store) => store.rules.remove(topic, id),
+        ({ removed }) => [printable(`Removed the rule ${removed}.`)],
+      ),
+  );
+}

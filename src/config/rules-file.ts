@@ -1,0 +1,74 @@
+import * as z from 'zod';
+import { endOfDate } from '../util/dates/parse-date.js';
+import { firstProblems } from '../util/errors.js';
+import { parseQuery } from '../util/query/query.js';
+import { shorten } from '../util/text.js';
+import { decimal, listOf, oneOf, text } from '../util/typed.js';
+import type { CheckedList } from './list-file.js';
+import { readListFile } from './list-file.js';
+import { isNamed, sourceId } from './source-schema.js';
+
+export const RULE_FIELDS = ['text', 'title'] as const;
+
+/** One entry of rules.json. */
+export interface Rule {
+  id: string;
+  /** A search query, as is `unless`. */
+  match: string;
+  unless?: string;
+  action: 'mute' | 'boost';
+  /** For a boost. Under 1, it demotes. */
+  factor?: number;
+  /** `text` is the title and the description. */
+  in: (typeof RULE_FIELDS)[number];
+  /** The ids or names of the sources that it applies to. All, if left out. */
+  sources?: string[];
+  /** The last day on which it applies. */
+  until?: string;
+  note?: string;
+}
+
+const query = text
+  .refine((it) => it.length <= 4000, 'must be at most 4,000 characters')
+  .refine((it) => parseQuery(it).length > 0, 'must have a word to look for');
+
+export const ruleKeys = {
+  id: sourceId,
+  match: query.describe('Words that must all appear. "Quoted words" must be adjacent, and OR gives alternatives.'),
+  unless: query.optional().describe('A query that exempts an item.'),
+  action: oneOf(['mute', 'boost']),
+  factor: decimal(0.000001, 1_000_000, 'must be a number above 0, such as 3 or 0.5')
+    .optional()
+    .describe('For a boost: what the score is multiplied by. Under 1, it demotes.'),
+  in: oneOf(RULE_FIELDS).optional().describe('Where to look. "text", the title and description, if left out.'),
+  sources: listOf(text).optional().describe('Only items of these sources.'),
+  until: text
+    .refine((it) => endOfDate(it) !== null, 'is not a date, or is ambiguous; write it as 2027-03-01')
+    .optional()
+    .describe('The last day on which it applies.'),
+  note: text.optional().describe('Why the rule is there.'),
+};
+
+export const ruleSchema: z.ZodType<Rule> = z
+  .object({ ...ruleKeys, in: ruleKeys.in.default('text') }, 'must be an object with "id", "match" and "action"')
+  .refine((rule) => rule.action === 'mute' || rule.factor !== undefined, {
+    path: ['factor'],
+    error: 'is missing',
+  });
+
+/** `known` are the ids and names of the topic's sources. A rule for another source would silently do nothing. */
+export function readRules(file: string, known: { id: string; name: string }[]): CheckedList<Rule> {
+  const { entries, problems } = readListFile(file, 'rules', ruleSchema);
+  const strays = entries.flatMap((rule) =>
+    (rule.sources ?? [])
+      .filter((reference) => !known.some((source) => isNamed(source, reference)))
+      .map((reference) => ({
+        file,
+        source: null,
+        rule: rule.id,
+        field: 'sources',
+        message: `"${shorten(reference, 80)}" is no source of this topic`,
+      })),
+  );
+  return { entries, problems: [...problems, ...firstProblems(strays)] };
+}

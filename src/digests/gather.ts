@@ -1,0 +1,105 @@
+// Reads a topic's candidates, and works out all that can be said of each story before it is scored.
+
+import type { Rule } from '../config/rules-file.js';
+import { readRules } from '../config/rules-file.js';
+import type { Item } from '../items/types.js';
+import type { TopicState } from '../sources/sync.js';
+import type { ReadTx } from '../storage/storage.js';
+import { chunks } from '../util/collections.js';
+import type { ConfigProblem } from '../util/errors.js';
+import { QueryMatcher } from '../util/query/matcher.js';
+import { parseQuery } from '../util/query/query.js';
+import type { RecordOptions, SourcedItem } from './candidates.js';
+import { candidatesOf, earlierDigests } from './candidates.js';
+import type { Recollection } from './memory.js';
+import { Memory } from './memory.js';
+import { isInForce, ruleMatcher } from './rules/match-rules.js';
+import type { Telling } from './stories/article.js';
+import { Stories } from './stories/stories.js';
+
+export interface Candidate extends SourcedItem {
+  /** The rules that hit it. */
+  rules: Rule[];
+  /** Whether it matches the caller's `q`. */
+  wanted: boolean;
+  updated: boolean;
+}
+
+export interface Story extends Recollection {
+  /** Without those that a rule mutes. */
+  members: Telling<Candidate>[];
+  boosts: Rule[];
+}
+
+export interface Gathered {
+  stories: Story[];
+  /** How many stories the rules left out. */
+  muted: number;
+  matchOf: Stories<Candidate>['matchOf'];
+  /** When the channel's last digest was recorded. */
+  lastDigestAt: string | null;
+  problems: ConfigProblem[];
+}
+
+const isMuted = ({ item }: Telling<Candidate>): boolean => item.rules.some((rule) => rule.action === 'mute');
+
+function wordsMatcher(q: string | undefined): (item: Item) => boolean {
+  if (q === undefined) return () => true;
+  const matcher = new QueryMatcher<true>();
+  matcher.add(parseQuery(q), true);
+  return (item) => matcher.matches(item.title, item.description).size > 0;
+}
+
+/** `null` if at least half of its items are muted. */
+function toStory(all: Telling<Candidate>[], memory: Memory): Story | null {
+  const members = all.some(isMuted) ? all.filter((telling) => !isMuted(telling)) : all;
+  if (members.length * 2 <= all.length) return null;
+  const { repeat, last_shown_at } = memory.recall(all);
+  const boosts = [...new Set(members.flatMap(({ item }) => item.rules))];
+  return { members, boosts, repeat, last_shown_at, updated: members.some(({ item }) => item.updated) };
+}
+
+/** The candidates come back without their descriptions, which would be most of the memory. See `restoreTexts`. */
+export async function gather(
+  tx: ReadTx,
+  state: TopicState,
+  options: RecordOptions & { q?: string },
+  now: number,
+): Promise<Gathered> {
+  const { topic, sources, settings } = state;
+  const digests = await earlierDigests(tx, topic.id, options);
+  const stories = new Stories<Candidate>(settings.merge_similar, await tx.declaredItems(topic.id));
+  const memory = await Memory.load(tx, stories, digests, state, now);
+  const { entries: rules, problems } = readRules(topic.paths.rules, sources);
+  const rulesHitting = ruleMatcher(rules.filter((rule) => isInForce(rule, now)));
+  const isWanted = wordsMatcher(options.q);
+
+  for await (const item of candidatesOf(tx, sources, digests[0], now)) {
+    const { description, source } = item;
+    const found = {
+      rules: rulesHitting(item, source),
+      wanted: isWanted(item),
+      updated: memory.isUpdated(item),
+      description: '',
+    };
+    stories.add(Object.assign(item, found), description, source.name);
+  }
+
+  const groups = stories.group();
+  const judged = groups.map((group) => toStory(group, memory));
+  return {
+    stories: judged.filter((story) => story !== null),
+    muted: groups.filter((group, i) => judged[i] === null && group.some(({ item }) => item.wanted)).length,
+    matchOf: stories.matchOf.bind(stories),
+    lastDigestAt: digests[0]?.recorded_at ?? null,
+    problems,
+  };
+}
+
+/** `tx` is the transaction that gathered them. */
+export async function restoreTexts(tx: ReadTx, candidates: Candidate[]): Promise<void> {
+  for (const some of chunks(candidates, 1000)) {
+    for (const [i, { description }] of (await tx.items(some)).entries())
+      (some[i] as Candidate).description = description;
+  }
+}

@@ -1,0 +1,130 @@
+import { freeId, slugOf } from '../../config/ids.js';
+import type { ListEditor } from '../../config/list-editor.js';
+import { editListFile, entryId } from '../../config/list-editor.js';
+import type { Rule } from '../../config/rules-file.js';
+import { readRules } from '../../config/rules-file.js';
+import { isNamed } from '../../config/source-schema.js';
+import type { Topic } from '../../config/topic.js';
+import type { Context } from '../../context.js';
+import { readTopic, unknownSource } from '../../sources/sync.js';
+import type { ConfigProblem } from '../../util/errors.js';
+import { StoreError } from '../../util/errors.js';
+import { shorten } from '../../util/text.js';
+import { candidatesOf, earlierDigests } from '../candidates.js';
+import { isInForce, ruleMatcher } from './match-rules.js';
+
+export interface AddRuleOptions extends Omit<Rule, 'id' | 'match' | 'in' | 'sources' | 'until'> {
+  /** Made from the words by default. */
+  id?: string;
+  in?: Rule['in'];
+  sources?: readonly string[];
+  until?: string | Date;
+  /** Say what it would hit, and write nothing. */
+  dryRun?: boolean;
+}
+
+export interface AddRuleResult {
+  topic_id: string;
+  rule: Rule;
+  dry_run: boolean;
+  /** How many of today's candidates it hits. */
+  matches: number;
+  /** The first few of those. */
+  titles: string[];
+  warnings: string[];
+}
+
+export interface RulesResult {
+  topic_id: string;
+  rules: (Rule & { expired: boolean })[];
+  problems: ConfigProblem[];
+}
+
+export interface RemoveRuleResult {
+  topic_id: string;
+  removed: string;
+}
+
+const SAMPLE_TITLES = 5;
+
+const editRules = <T>(context: Context, topic: Topic, edit: (editor: ListEditor) => T): Promise<T> =>
+  context.storage.write({ topic: topic.id }, async () => editListFile(topic.paths.rules, 'rules', edit));
+
+function titlesHitBy(context: Context, topic: Topic, rule: Rule): Promise<string[]> {
+  return readTopic(context, topic, async ({ sources }, tx) => {
+    const unknown = rule.sources?.find((reference) => !sources.some((source) => isNamed(source, reference)));
+    if (unknown !== undefined) throw unknownSource(topic.id, unknown);
+    const hits = ruleMatcher([rule]);
+    const [last] = await earlierDigests(tx, topic.id, {});
+    const titles: string[] = [];
+    for await (const item of candidatesOf(tx, sources, last, context.now())) {
+      if (hits(item, item.source).length > 0) titles.push(item.title);
+    }
+    return titles;
+  });
+}
+
+/** `given` has the keys of an entry of rules.json, each of which has been checked by itself. */
+export async function addRule(
+  context: Context,
+  topic: Topic,
+  given: Omit<Rule, 'id' | 'in'> & Partial<Rule>,
+  dryRun: boolean,
+): Promise<AddRuleResult> {
+  if ((given.action === 'boost') !== (given.factor !== undefined)) {
+    throw new StoreError('invalid_input', 'factor: a boost needs one, and a mute takes none.');
+  }
+  const rule: Rule = { id: '', ...given, in: given.in ?? 'text' };
+  const titles = await titlesHitBy(context, topic, rule);
+  const name = (taken: (string | undefined)[]): string => {
+    if (given.id === undefined) return freeId(slugOf(given.match) || 'rule', new Set(taken));
+    if (!taken.includes(given.id)) return given.id;
+    throw new StoreError(
+      'conflict',
+      `${topic.id} already has a rule "${given.id}". Remove it first, or give another id.`,
+    );
+  };
+  const add = (editor: ListEditor): string => {
+    const { id: _, ...keys } = given;
+    const id = name(editor.entries().map(entryId));
+    editor.add([{ id, ...keys }]);
+    return id;
+  };
+  rule.id = dryRun
+    ? name(readRules(topic.paths.rules, []).entries.map(({ id }) => id))
+    : await editRules(context, topic, add);
+  const warnings = isInForce(rule, context.now()) ? [] : [`The rule does nothing: ${rule.until} is past.`];
+  if (/\bor\b|[,，、|]/.test(rule.match))
+    warnings.push('All the words of a rule must appear. For alternatives, write OR in capitals.');
+  return {
+    topic_id: topic.id,
+    rule,
+    dry_run: dryRun,
+    matches: titles.length,
+    titles: titles.slice(0, SAMPLE_TITLES),
+    warnings,
+  };
+}
+
+export function listRules(context: Context, topic: Topic): Promise<RulesResult> {
+  return readTopic(context, topic, ({ sources }) => {
+    const { entries, problems } = readRules(topic.paths.rules, sources);
+    return {
+      topic_id: topic.id,
+      rules: entries.map((rule) => ({ ...rule, expired: !isInForce(rule, context.now()) })),
+      problems,
+    };
+  });
+}
+
+export function removeRule(context: Context, topic: Topic, id: string): Promise<RemoveRuleResult> {
+  return editRules(context, topic, (editor) => {
+    if (!editor.entry(id))
+      throw new StoreError(
+        'not_found',
+        `No rule "${shorten(id, 80)}" in ${topic.id}. "rule list" lists the rules.`,
+      );
+    editor.remove(id);
+    return { topic_id: topic.id, removed: id };
+  });
+}

@@ -1,0 +1,39 @@
+import type { Rule } from '../../config/rules-file.js';
+import { isNamed } from '../../config/source-schema.js';
+import type { Item } from '../../items/types.js';
+import type { SourceState } from '../../sources/types.js';
+import { groupBy } from '../../util/collections.js';
+import { endOfDate } from '../../util/dates/parse-date.js';
+import { QueryMatcher } from '../../util/query/matcher.js';
+import { parseQuery } from '../../util/query/query.js';
+import { isAhead } from '../../util/time.js';
+
+type Field = Rule['in'];
+
+const TEXTS: Record<Field, (item: Item) => string[]> = {
+  title: (item) => [item.title],
+  text: (item) => [item.title, item.description],
+};
+
+export const isInForce = ({ until }: Rule, now: number): boolean =>
+  until === undefined || isAhead(endOfDate(until), now);
+
+/** Gives a function from an item to the rules that hit it. */
+export function ruleMatcher(rules: Rule[]): (item: Item, source: SourceState) => Rule[] {
+  const matchers = [...groupBy(rules, (rule) => rule.in)].map(([field, own]) => {
+    const matcher = new QueryMatcher<{ rule: Rule; exempts: boolean }>();
+    for (const rule of own) {
+      matcher.add(parseQuery(rule.match), { rule, exempts: false });
+      matcher.add(parseQuery(rule.unless ?? ''), { rule, exempts: true });
+    }
+    return { matcher, textsOf: TEXTS[field] };
+  });
+
+  return (item, source) => {
+    const found = matchers.flatMap(({ matcher, textsOf }) => [...matcher.matches(...textsOf(item))]);
+    const exempt = new Set(found.filter(({ exempts }) => exempts).map(({ rule }) => rule));
+    const coversSource = ({ sources = [] }: Rule): boolean =>
+      sources.length === 0 || sources.some((it) => isNamed(source, it));
+    return found.map(({ rule }) => rule).filter((rule) => !exempt.has(rule) && coversSource(rule));
+  };
+}

@@ -1,0 +1,171 @@
+// Differences that keep two headlines apart however alike they are. A wrong merge hides news.
+
+import { stemmer } from 'stemmer';
+import { areSynonyms, isNegated, outcomesOf } from './opposites.js';
+import type { TermIndex } from './term-index.js';
+import type { Word } from './words.js';
+import { termsOf } from './words.js';
+
+/** What one headline says, as far as these rules need it. */
+export interface Headline {
+  title: string;
+  /** Its number in the index. */
+  text: number;
+  words: Word[];
+  terms: Set<string>;
+  outcomes: number[];
+  /** Its numbers, by the word that they stand next to: "flight 11", "11th flight". */
+  numbers: Map<string, Set<string>>;
+}
+
+const ORDINALS = 'first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth'.split(' ');
+const HAN_NUMBER = /第([一二三四五六七八九十百]+)|([一二三四])(?=季度|审)/g;
+
+/** Numbers in words become digits. Which digits does not matter, so long as different numbers differ. */
+function withDigits(title: string): string {
+  const digits = (han: string): string =>
+    [...han].map((character) => '一二三四五六七八九十百'.indexOf(character) + 1).join('');
+  return title
+    .replace(/\b(?:first|second|third|[a-z]{3,7}th)\b/gi, (word) =>
+      String(ORDINALS.indexOf(word.toLowerCase()) + 1 || word),
+    )
+    .replace(/(?<=\d)(?:st|nd|rd|th)\b/g, '')
+    .replace(HAN_NUMBER, (_, ordinal, plain) => (ordinal ? `第${digits(ordinal)}` : digits(plain)));
+}
+
+function numbersOf(words: Word[]): Headline['numbers'] {
+  const numbers: Headline['numbers'] = new Map();
+  const note = (beside: string, number: string): void =>
+    void numbers.set(beside, (numbers.get(beside) ?? new Set<string>()).add(number));
+  for (const [i, { text, kind }] of words.entries()) {
+    if (kind !== 'number') continue;
+    const [before, after] = [words[i - 1], words[i + 1]];
+    if (before && before.kind !== 'function')
+      note(`${before.kind === 'han' ? before.text.at(-1) : before.text} #`, text);
+    if (after && after.kind !== 'function') note(`# ${after.kind === 'han' ? after.text[0] : after.text}`, text);
+  }
+  return numbers;
+}
+
+export function readHeadline(index: TermIndex, title: string, text: number): Headline {
+  const words = index.reader.read(title);
+  const terms = words.flatMap(termsOf);
+  const outcomes = outcomesOf([...terms, ...words.map((word) => word.text)]);
+  return {
+    title,
+    text,
+    words,
+    terms: new Set(terms),
+    outcomes,
+    numbers: numbersOf(index.reader.read(withDigits(title))),
+  };
+}
+
+/** The share of the shorter headline's terms that the other has too. */
+function overlap(a: Headline, b: Headline): number {
+  const shared = [...a.terms].filter((term) => b.terms.has(term)).length;
+  return shared / Math.min(a.terms.size, b.terms.size);
+}
+
+function haveOppositeOutcomes(a: Headline, b: Headline): boolean {
+  if (a.outcomes.some((side, i) => side * (b.outcomes[i] ?? 0) < 0)) return true;
+  // "No" and "not" turn up for many reasons, so they count only between headlines that are otherwise the same.
+  return isNegated(a.title) !== isNegated(b.title) && overlap(a, b) >= 0.85;
+}
+
+function haveOtherNumbers(a: Headline, b: Headline): boolean {
+  return [...a.numbers].some(([beside, own]) => {
+    const others = b.numbers.get(beside);
+    return others !== undefined && ![...own].some((number) => others.has(number));
+  });
+}
+
+const isShortFor = (a: string, b: string): boolean =>
+  a === b || (a.length >= 3 && !/\d/.test(a) && b.startsWith(a));
+
+/** The places of the names in `headline` that the other item does not mention, even in its summary. */
+function ownNames(index: TermIndex, headline: Headline, other: Headline): number[] {
+  const isMentioned = (name: string): boolean =>
+    index.has(other.text, name) ||
+    [...other.terms].some((term) => isShortFor(name, term) || isShortFor(term, name));
+  // In a sentence, a capital marks a name. At its start, or where all words have one, it does not.
+  const isSentence = headline.words.some((word) => word.kind === 'lower');
+  return headline.words.flatMap(({ text, kind }, i) => {
+    const isName = kind === 'capital' && ((isSentence && i > 0) || !index.isCommonWord(text));
+    return isName && !isMentioned(text) ? i : [];
+  });
+}
+
+/** The words on either side of the run of names at `place`. */
+function slotOf({ words }: Headline, names: number[], place: number): [string, string] {
+  let [before, after] = [place - 1, place + 1];
+  while (names.includes(before)) before--;
+  while (names.includes(after)) after++;
+  return [words[before]?.text ?? '^', words[after]?.text ?? '$'];
+}
+
+/** Each has a name that the other lacks, in the same place of the sentence. */
+function haveOtherNames(index: TermIndex, a: Headline, b: Headline): boolean {
+  const [namesA, namesB] = [ownNames(index, a, b), ownNames(index, b, a)];
+  const slotsB = namesB.map((place) => slotOf(b, namesB, place));
+  return namesA.some((place) => {
+    const [before, after] = slotOf(a, namesA, place);
+    return slotsB.some((slot) => slot[0] === before && (slot[1] === after || before === '^'));
+  });
+}
+
+/** What is left of two sequences without their common start and end, and how long those are together. */
+function differingRuns(one: string[], other: string[]): { runs: [string[], string[]]; same: number } {
+  let start = 0;
+  while (start < one.length && one[start] === other[start]) start++;
+  let end = 0;
+  while (end < Math.min(one.length, other.length) - start && one.at(-1 - end) === other.at(-1 - end)) end++;
+  return { runs: [one.slice(start, one.length - end), other.slice(start, other.length - end)], same: start + end };
+}
+
+/** Outlets never word a headline that much alike. Two that differ in one place alone come from one template. */
+function differInOnePlace(a: Headline, b: Headline): boolean {
+  const isHan = a.words.some((word) => word.kind === 'han');
+  const unitsOf = ({ words }: Headline): string[] =>
+    words.flatMap(({ text, kind }) => (kind === 'han' ? [...text] : text));
+  const {
+    runs: [one, other],
+    same,
+  } = differingRuns(unitsOf(a), unitsOf(b));
+  const [shorter, longer] = [Math.min(one.length, other.length), Math.max(one.length, other.length)];
+  if (isHan) {
+    const common = one.filter((unit) => other.includes(unit)).length;
+    return same >= 4 && shorter >= 2 && longer <= same && common * 3 < shorter;
+  }
+  const [own, others] = [one.filter((it) => a.terms.has(it)), other.filter((it) => b.terms.has(it))];
+  const isRewording = own.some((word) =>
+    others.some((it) => isShortFor(word, it) || isShortFor(it, word) || areSynonyms(word, it)),
+  );
+  return same >= 2 && longer <= 2 && own.length > 0 && others.length > 0 && !isRewording;
+}
+
+export const tellOtherNews = (index: TermIndex, a: Headline, b: Headline): boolean =>
+  haveOppositeOutcomes(a, b) || haveOtherNumbers(a, b) || haveOtherNames(index, a, b) || differInOnePlace(a, b);
+
+const TIMES = [
+  'Monday Tuesday Wednesday Thursday Friday Saturday Sunday',
+  'January February March April June July August September October November December',
+].map((names) =>
+  names
+    .toLowerCase()
+    .split(' ')
+    .map((name) => stemmer(name)),
+);
+const YET_TO_HAPPEN =
+  /\b(?:will|would|could|plans?|(?:set|poised|expected|about|ready) to|weighs|considers|ahead of)\b|[将拟]/i;
+
+/** How many signs there are that two items are different steps of one affair. Other days or months count twice. */
+export function signsOfAnotherStep(index: TermIndex, a: Headline, b: Headline): number {
+  const nameOtherTimes = (names: string[]): boolean => {
+    const [inA = [], inB = []] = [a, b].map(({ text }) => names.filter((name) => index.has(text, name)));
+    return inA.length > 0 && inB.length > 0 && !inA.some((name) => inB.includes(name));
+  };
+  return (
+    2 * TIMES.filter(nameOtherTimes).length + Number(YET_TO_HAPPEN.test(a.title) !== YET_TO_HAPPEN.test(b.title))
+  );
+}

@@ -1,0 +1,124 @@
+// Groups items into stories: first by what is sure, and then by likeness.
+
+import type { ItemKey } from '../../items/types.js';
+import { groupBy } from '../../util/collections.js';
+import type { Article, DeclaredItem, Match } from '../types.js';
+import type { Telling } from './article.js';
+import { headlineOf, headlineTellsStory, share, tellingOf } from './article.js';
+import { Likeness } from './likeness.js';
+
+/** How many earlier holders of a key an item is tried against. It keeps a flood of twins from going quadratic. */
+const LOOK_BACK = 16;
+
+export const itemKey = (item: ItemKey): string => `${item.source_id}\0${item.item_id}`;
+
+/** Takes in items, some of them from past digests, and tells which belong together. */
+export class Stories<T extends Article> {
+  private readonly tellings: Telling<T>[] = [];
+  private readonly storyOf = new Map<Telling, Telling<T>[]>();
+  private readonly declared: Map<string, string>;
+  private readonly likeness: Likeness | null;
+  /** For an item, the remembered ones that it may retell. */
+  private readonly resembles = new Map<Telling, Telling[]>();
+
+  constructor(mergeSimilar: boolean, declared: DeclaredItem[]) {
+    this.likeness = mergeSimilar ? new Likeness() : null;
+    this.declared = new Map(declared.map((item) => [itemKey(item), item.story_key]));
+  }
+
+  add(item: T, summary: string, sourceName: string): Telling<T> {
+    const telling = this.remember(item, summary, sourceName);
+    this.tellings.push(telling);
+    this.storyOf.set(telling, [telling]);
+    return telling;
+  }
+
+  /** For an item of a past digest: others are compared with it, but it joins no story. */
+  remember<Past extends Article>(item: Past, summary: string, sourceName: string): Telling<Past> {
+    const telling = tellingOf(item, sourceName, this.likeness !== null);
+    this.likeness?.add(telling, summary);
+    return telling;
+  }
+
+  /** The stories, in the order of each one's first item. Call it once, after the last `add`. */
+  group(): Telling<T>[][] {
+    const isApart = (a: Telling, b: Telling): boolean => share('feed', this.story(a), this.story(b));
+    this.joinBy(
+      (it) => this.declaredKey(it),
+      () => true,
+    );
+    this.joinBy(
+      (it) => it.link,
+      (a, b) => Boolean(a.item.pushed && b.item.pushed) || !isApart(a, b),
+    );
+    this.joinBy(headlineOf, (a, b) => headlineTellsStory(a, b) && !isApart(a, b));
+    for (const { a, b } of this.likeness?.pairs() ?? []) {
+      if (this.storyOf.has(a) && this.storyOf.has(b))
+        this.joinIf(a, b, () => this.areAlike(this.story(a), this.story(b)));
+      else if (this.storyOf.has(a)) this.noteResemblance(a, b);
+      else if (this.storyOf.has(b)) this.noteResemblance(b, a);
+    }
+    return [...new Set(this.storyOf.values())];
+  }
+
+  declaredKey({ item }: Telling): string | null {
+    return this.declared.size === 0 ? null : (this.declared.get(itemKey(item)) ?? null);
+  }
+
+  /** The remembered items that this one is worded like. */
+  resembled(telling: Telling): Telling[] {
+    return this.resembles.get(telling) ?? [];
+  }
+
+  areAlike(one: Telling[], other: Telling[]): boolean {
+    return this.likeness?.areOneStory(one, other) ?? false;
+  }
+
+  /** The surest tie between `telling` and its story's lead, or else any other item of the story. */
+  matchOf(telling: Telling, lead: Telling, story: Telling[]): Match {
+    const tieTo = (other: Telling): Match | null => {
+      if (telling.link !== null && telling.link === other.link) return 'link';
+      if (headlineOf(telling) === headlineOf(other) && headlineTellsStory(telling, other)) return 'headline';
+      return this.declaredKey(telling) !== null && this.declaredKey(telling) === this.declaredKey(other)
+        ? 'declared'
+        : null;
+    };
+    // With likeness at work, a tie to a third item does not explain what it has to do with the lead.
+    const others = this.likeness === null ? story.filter((other) => other !== telling) : [];
+    return (
+      tieTo(lead) ??
+      others.map(tieTo).find(Boolean) ??
+      (this.declaredKey(telling) === null ? 'similar' : 'declared')
+    );
+  }
+
+  private story(telling: Telling): Telling<T>[] {
+    return this.storyOf.get(telling) ?? [];
+  }
+
+  private noteResemblance(telling: Telling, past: Telling): void {
+    this.resembles.set(telling, [...this.resembled(telling), past]);
+  }
+
+  /** Returns whether they are one story afterwards. */
+  private joinIf(a: Telling, b: Telling, fits: () => boolean): boolean {
+    const [into, from] = [this.story(a), this.story(b)];
+    if (into === from) return true;
+    if (!fits()) return false;
+    for (const telling of from) {
+      this.storyOf.set(telling, into);
+      into.push(telling);
+    }
+    return true;
+  }
+
+  private joinBy(keyOf: (telling: Telling) => string | null, fits: (a: Telling, b: Telling) => boolean): void {
+    for (const group of groupBy(this.tellings, keyOf).values()) {
+      group.sort((a, b) => a.time - b.time);
+      for (const [i, telling] of group.entries()) {
+        const earlier = group.slice(Math.max(0, i - LOOK_BACK), i);
+        earlier.findLast((other) => this.joinIf(other, telling, () => fits(other, telling)));
+      }
+    }
+  }
+}

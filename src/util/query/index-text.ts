@@ -1,0 +1,33 @@
+// SQLite's tokenizers take a run of Chinese for one word, so 芯片 would never be found inside a sentence.
+// Each such character is indexed as a word of its own, and a query asks for them as a phrase.
+//
+// Removing an item from the index needs the very text that was indexed. A change here therefore needs a migration
+// that rebuilds the index.
+import { HAN } from '../text.js';
+
+export const UNSPACED_RUN = new RegExp(`([${HAN}\\u3041-\\u3096\\u30a1-\\u30fa\\u30fc\\uac00-\\ud7a3]+)`, 'gu');
+/** A private-use character, which SQLite takes for a word. It keeps a phrase from matching across punctuation. */
+export const RUN_END = '\ue000';
+/** Every character that is treated as East Asian lies in this range, which is quick to look for. */
+const MAYBE_EAST_ASIAN = /[\u3041-\uffff]/;
+
+const spaced = (run: string): string => [...run].join(' ');
+
+/** Chinese text often has full-width letters and digits: ＧＰＴ. */
+export const narrowed = (text: string): string =>
+  text.replace(/[０-９Ａ-Ｚａ-ｚ]+/g, (run) => run.normalize('NFKC'));
+
+/** "iPhone17" becomes two words. */
+const digitsApart = (text: string): string => text.replace(/\d+/g, ' $& ');
+
+export function indexText(text: string): string {
+  if (!MAYBE_EAST_ASIAN.test(text)) return digitsApart(text);
+  return digitsApart(narrowed(text)).replace(UNSPACED_RUN, (run) => ` ${spaced(run)} ${RUN_END} `);
+}
+
+/** All of an item's text but its title, with nothing twice. */
+export function indexBody(description: string, content: string | null): string {
+  if (content === null) return indexText(description);
+  const repeatsDescription = content.slice(0, description.length).replaceAll('\n', ' ') === description;
+  return indexText(repeatsDescription ? content : `${description}\n${content}`);
+}
