@@ -17,4 +17,13 @@ ALTER TABLE `digest_item` ADD `description` text;--> statement-breakpoint
 ALTER TABLE `former_event` ADD `title` text;--> statement-breakpoint
 ALTER TABLE `former_event` ADD `url` text;--> statement-breakpoint
 ALTER TABLE `source` ADD `tried_secrets` text DEFAULT '' NOT NULL;--> statement-breakpoint
-CREATE INDEX `item_by_event` ON `source_item` (`event_id`);
+ALTER TABLE `source_item` ADD `author` text;--> statement-breakpoint
+ALTER TABLE `source_item` ADD `categories` text;--> statement-breakpoint
+ALTER TABLE `source_item` ADD `enclosures` text;--> statement-breakpoint
+ALTER TABLE `source_item` ADD `comments_url` text;--> statement-breakpoint
+ALTER TABLE `source_item` ADD `image_url` text;--> statement-breakpoint
+ALTER TABLE `source_item` ADD `article` text;--> statement-breakpoint
+CREATE INDEX `item_by_event` ON `source_item` (`event_id`);--> statement-breakpoint
+ALTER TABLE `topic` ADD `recorded_hash` text;--> statement-breakpoint
+ALTER TABLE `topic` ADD `health_inputs` text;--> statement-breakpoint
+ALTER TABLE `topic` ADD `ingest_inputs` text;

@@ -1,11 +1,13 @@
 import type { RecordOptions } from './digests/candidates.js';
+import type { ChannelOptions, DigestListOptions, DigestResult, DigestsResult } from './digests/history.js';
 import type { RankOptions, RankResult } from './digests/rank.js';
 import type { DigestEntry, RecordResult } from './digests/record.js';
 import type { AddRuleOptions, AddRuleResult, RemoveRuleResult, RulesResult } from './digests/rules/edit-rules.js';
 import type { EventsOptions, EventsResult } from './exchange/events.js';
 import type { ExportOptions, ExportResult } from './exchange/export.js';
-import type { ImportOptions, ImportResult } from './exchange/import.js';
 import type { IngestOptions, IngestResult } from './exchange/ingest.js';
+import type { ConnectOptions, ConnectResult } from './exchange/skrya/connect.js';
+import type { ImportOptions, ImportResult } from './exchange/skrya/import.js';
 import type { HealthFile } from './health/health-file.js';
 import type {
   HistoryOptions,
@@ -17,20 +19,24 @@ import type {
 } from './health/status.js';
 import type { ChangesOptions, ChangesResult } from './items/changes.js';
 import type { SearchOptions, SearchResult } from './items/search.js';
+import type { ItemOptions, ItemsResult } from './reading/read-items.js';
 import type { RefreshOptions, RefreshResult } from './refresh/refresh.js';
 import type { Scheduler, SchedulerOptions } from './scheduler/scheduler.js';
 import type { SqlValue } from './storage/storage.js';
-import type { AddressOptions, AddSourceOptions, SourceEditResult } from './subscriptions/edit.js';
+import type { AddressOptions, AddSourceOptions, SourceChanges, SourceEditResult } from './subscriptions/edit.js';
 import type { OpmlExportResult, OpmlImportResult } from './subscriptions/opml.js';
 import type { RemoveTopicResult } from './subscriptions/remove-topic.js';
+import type { AddThreadOptions, RemoveThreadResult, ThreadResult, ThreadsResult } from './threads/edit-threads.js';
+import type { TimelineResult } from './threads/timeline.js';
 import type { BackupResult } from './upkeep/backup.js';
 import type { CheckResult } from './upkeep/check.js';
 import type { PruneOptions, PruneResult } from './upkeep/prune.js';
 import type { SqlRow } from './upkeep/sql.js';
+import type { PageOptions } from './util/collections.js';
 
 /**
  * An open store. Each method resolves to what its command prints with `--json`, and rejects with a `StoreError`.
- * A topic is named by its folder or by the `name` in its topic.json.
+ * A topic is named by its folder or by the `name` in its topic.json, and a source by its id or its name.
  */
 export interface Store {
   /** The absolute path of the data root. */
@@ -51,8 +57,12 @@ export interface Store {
   events(topic: string, options?: EventsOptions): Promise<EventsResult>;
   /** The items that are new or updated since a cursor. */
   changes(topic: string, options?: ChangesOptions): Promise<ChangesResult>;
-  /** Searches all stored items. Any text is a valid query. */
-  search(words: string, options?: SearchOptions): Promise<SearchResult>;
+  /** Searches all stored items. Any text is a valid query. With a filter, the words may be left out. */
+  search(words: string | undefined, options?: SearchOptions): Promise<SearchResult>;
+  /** Reads items in full, by their ids or, with `[]` and `number`, by their place in a digest. */
+  item(topic: string, eventIds: string | readonly string[], options?: ItemOptions): Promise<ItemsResult>;
+  /** Sets the data root up so that Skrya writes its digests from the store's best stories. */
+  connect(options?: ConnectOptions): Promise<ConnectResult>;
   /** Stores results that the agent found itself, as one generation of a pushed source. */
   ingest(topic: string, options: IngestOptions): Promise<IngestResult>;
   /** Loads Skrya's own archives as history, after which cleanup may delete the files. */
@@ -74,6 +84,9 @@ export interface Store {
     rank(topic: string, options?: RankOptions): Promise<RankResult>;
     /** Says which events were really delivered. Give an `id`, and a retry is safe. `[A, B]` in place of an id makes A and B one story. */
     record(topic: string, eventIds: readonly DigestEntry[], options?: RecordOptions): Promise<RecordResult>;
+    list(topic: string, options?: DigestListOptions): Promise<DigestsResult>;
+    /** What a digest showed. The latest, if no `id` is given. */
+    show(topic: string, id?: string, options?: ChannelOptions): Promise<DigestResult>;
   };
 
   readonly rules: {
@@ -83,11 +96,21 @@ export interface Store {
     remove(topic: string, id: string): Promise<RemoveRuleResult>;
   };
 
+  readonly threads: {
+    /** Follows a story: its items rank higher, and are kept. */
+    add(topic: string, name: string, options?: AddThreadOptions): Promise<ThreadResult>;
+    list(topic: string): Promise<ThreadsResult>;
+    remove(topic: string, id: string): Promise<RemoveThreadResult>;
+    /** Its timeline, from all stored items. */
+    show(topic: string, id: string, options?: PageOptions): Promise<TimelineResult>;
+  };
+
   readonly sources: {
     /** Checks the address, finds the feed if it is a web page, and makes the topic if it is new. */
     add(topic: string, url: string, options?: AddSourceOptions): Promise<SourceEditResult>;
     /** Gives a source a new, checked address. Its items and generation stay. */
     replace(topic: string, id: string, url: string, options?: AddressOptions): Promise<SourceEditResult>;
+    update(topic: string, id: string, changes: SourceChanges): Promise<SourceEditResult>;
     enable(topic: string, id: string): Promise<SourceEditResult>;
     disable(topic: string, id: string): Promise<SourceEditResult>;
     remove(topic: string, id: string): Promise<SourceEditResult>;

@@ -4,6 +4,7 @@ import { ruleKeys } from './config/rules-file.js';
 import { INGEST_FORMATS } from './config/settings.js';
 import { sourceId } from './config/source-schema.js';
 import { StoreError } from './util/errors.js';
+import { oneLine } from './util/text.js';
 import { iso } from './util/time.js';
 import { decimal, flag, language, oneOf, text, wholeNumber } from './util/typed.js';
 
@@ -23,7 +24,9 @@ export const topicsRequest = z.strictObject({ topics: z.array(topicName, 'must b
 export const languageRequest = z.strictObject({
   lang: language.optional().describe("zh-CN or en. The topic's language if left out."),
 });
-export const eventsRequest = z.strictObject({ source: sourceId.optional().describe('Only this source.') });
+export const eventsRequest = z.strictObject({
+  source: sourceId.optional().describe('Only this source, by its id or name.'),
+});
 export const exportRequest = topicsRequest.extend({ format: oneOf(INGEST_FORMATS).optional() });
 export const historyRequest = languageRequest.extend({ limit: limit('How many attempts, newest first.') });
 export const pruneRequest = z.strictObject({ dryRun: flag.optional() });
@@ -75,6 +78,39 @@ export const recordRequest = z.strictObject({
   id: label.optional().describe('Recording the same id again replaces that digest, which makes a retry safe.'),
 });
 
+export const pageRequest = z.strictObject({ limit: limit('How many. All if left out.'), offset });
+export const channelRequest = z.strictObject({ channel });
+export const digestsRequest = channelRequest.extend(pageRequest.shape);
+export const digestId = label;
+
+export const itemRequest = channelRequest.extend({
+  event_ids: z.array(eventId, 'must be a list of event ids').max(100).optional().describe('The items to read.'),
+  number: wholeNumber(1, 10_000).optional().describe('In place of ids: the entry with this number in a digest.'),
+  digest: label.optional().describe("That digest's id. The latest if left out."),
+  fetch: flag.optional().describe('Also fetch the linked page, once, and return its text as "article".'),
+});
+
+export const addThreadRequest = z.strictObject({
+  name: label.describe('What the story is called. An item that has this phrase belongs to it.'),
+  id: sourceId.optional().describe('Made from the name if left out.'),
+  terms: z
+    .array(label, 'must be a list')
+    .max(100)
+    .optional()
+    .describe('Other phrases by which its items are known, in any language.'),
+});
+
+export const updateRequest = z.strictObject({
+  name: label.transform(oneLine).pipe(z.string()).optional(),
+  weight: decimal(0, 1_000_000).optional().describe('Multiplies the score of its stories. 1 is usual.'),
+  enabled: flag.optional(),
+});
+
+export const connectRequest = z.strictObject({
+  format: oneOf(INGEST_FORMATS).optional().describe('That of a file that Skrya wrote, or else v1, if left out.'),
+  limit: wholeNumber(1, 10_000).optional().describe('How many stories the export holds. 15 if left out.'),
+});
+
 export const changesRequest = z.strictObject({
   after: text.optional().describe('The cursor of the previous page. Leave it out to start at the beginning.'),
   limit: limit('How many events. 100 if left out.'),
@@ -83,10 +119,16 @@ export const changesRequest = z.strictObject({
 export const searchRequest = eventsRequest.extend({
   q: z
     .string('must be text')
-    .describe('Words that must all appear. "Quoted words" must be adjacent, and OR gives alternatives.'),
+    .optional()
+    .describe(
+      'May be left out when there is a filter. Words that must all appear. "Quoted words" must be adjacent, and OR gives alternatives.',
+    ),
   topic: topicName.optional().describe('Only this topic.'),
   since: time.optional().describe('The earliest date, such as 2026-05-17.'),
   until: time.optional().describe('The latest date, inclusive.'),
+  without: z.string('must be text').optional().describe('Leave out the items that have any of these words.'),
+  sort: oneOf(['relevance', 'date']).optional().describe('"date" is newest first.'),
+  offset,
   limit: wholeNumber(1, 5000).optional().describe('How many events. 20 if left out.'),
 });
 
@@ -127,6 +169,7 @@ export const addressOptions = z.strictObject({ untrusted: flag.optional() });
 export const addOptions = addRequest.omit({ url: true }).extend(addressOptions.shape);
 export const searchOptions = searchRequest.omit({ q: true });
 export const recordOptions = recordRequest.omit({ event_ids: true });
+export const itemOptions = itemRequest.omit({ event_ids: true });
 export const addRuleOptions = addRuleRequest.omit({ dry_run: true }).extend({ dryRun: flag.optional() });
 export const ingestOptions = pushRequest.extend({
   data: z

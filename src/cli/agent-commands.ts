@@ -6,7 +6,7 @@ import { checkSize } from '../util/files/json-file.js';
 import { MAX_INGEST_BYTES } from '../util/limits.js';
 import { firstLines, plural, printable } from '../util/text.js';
 import { define, run } from './run.js';
-import { eventsView } from './story-views.js';
+import { eventsView, itemsView } from './story-views.js';
 
 async function readStandardInput(): Promise<Buffer> {
   if (process.stdin.isTTY)
@@ -39,6 +39,40 @@ function ingestView(result: IngestResult): string[] {
 export function addAgentCommands(program: Command): void {
   define(
     program,
+    'item <topic> [event_id...]',
+    'read items in full',
+    'item ai 66e5f964e7ec',
+    'item ai --number 3 --fetch',
+  )
+    .option('--number <n>', 'in place of ids, this entry of a digest')
+    .option('--digest <id>', 'default: the latest')
+    .option('--channel <name>', 'default: "default"')
+    .option('--fetch', 'also fetch the linked page, once')
+    .action((topic, eventIds, options, command) =>
+      run(command, (store) => store.item(topic, eventIds, options), itemsView),
+    );
+
+  define(
+    program,
+    'connect',
+    "set the data root up so that Skrya's digest is made of the best stories",
+    'connect --limit 10',
+  )
+    .option('--format <layout>', 'events, v1 or items (default: that of a file that Skrya wrote, or v1)')
+    .option('--limit <n>', 'default: 15')
+    .action((options, command) =>
+      run(
+        command,
+        (store) => store.connect(options),
+        ({ changed, format, limit }) => [
+          ...(changed.length > 0 ? changed.map(printable) : ['Nothing needed changing.']),
+          `Run "refresh" before each digest, and Skrya gets the best ${limit} new stories in the ${format} layout.`,
+        ],
+      ),
+    );
+
+  define(
+    program,
     'changes <topic>',
     'list the items that are new or updated since a cursor',
     'changes ai --after 1042 --json',
@@ -55,7 +89,7 @@ export function addAgentCommands(program: Command): void {
 
   define(
     program,
-    'search <words...>',
+    'search [words...]',
     'search all stored items',
     'search 芯片 --topic ai',
     'search agent browser --since 2026-05-01',
@@ -64,13 +98,21 @@ export function addAgentCommands(program: Command): void {
     .option('--source <id>', 'only this source')
     .option('--since <date>', 'the earliest date')
     .option('--until <date>', 'the latest date')
+    .option('--without <words>', 'leave out the items that have any of these')
+    .option('--sort <order>', 'relevance or date (default: relevance)')
+    .option('--offset <n>', 'pass over this many')
     .option('--limit <n>', 'default: 20')
     // A word may start with a dash. Two dashes are taken for a mistyped option, unless "--" came first.
     .allowUnknownOption()
     .action((words: string[], options, command: Command) => {
       const typo = process.argv.includes('--') ? undefined : words.find((word) => /^--[a-z]\S*$/.test(word));
       if (typo) command.error(`error: unknown option '${typo}'`);
-      return run(command, (store) => store.search(words.join(' '), options), eventsView);
+
+      return run(
+        command,
+        (store) => store.search(words.length > 0 ? words.join(' ') : undefined, options),
+        eventsView,
+      );
     });
 
   define(

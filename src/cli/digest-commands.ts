@@ -3,7 +3,15 @@ import { RULE_FIELDS } from '../config/rules-file.js';
 import { readJsonInput } from '../util/files/input-file.js';
 import { plural, printable } from '../util/text.js';
 import { define, repeated, run } from './run.js';
-import { addedRuleView, rankView, rulesView } from './story-views.js';
+import {
+  addedRuleView,
+  digestsView,
+  digestView,
+  rankView,
+  rulesView,
+  threadsView,
+  timelineView,
+} from './story-views.js';
 
 export function addDigestCommands(program: Command): void {
   const digest = program.command('digest').description('rank stories, and remember which were delivered');
@@ -50,6 +58,58 @@ export function addDigestCommands(program: Command): void {
         ],
       ),
     );
+
+  define(digest, 'list <topic>', 'list the recorded digests, newest first', 'digest list ai --limit 7')
+    .option('--channel <name>', 'default: "default"')
+    .option('--limit <n>', 'default: all')
+    .option('--offset <n>', 'pass over this many')
+    .action((topic, options, command) => run(command, (store) => store.digests.list(topic, options), digestsView));
+
+  define(digest, 'show <topic> [id]', 'show what a digest had; the latest by default', 'digest show ai 2026-05-17')
+    .option('--channel <name>', 'default: "default"')
+    .action((topic, id, options, command) =>
+      run(command, (store) => store.digests.show(topic, id, options), digestView),
+    );
+}
+
+export function addThreadCommands(program: Command): void {
+  const thread = program.command('thread').description('follow a story');
+
+  define(
+    thread,
+    'add <topic> <name>',
+    'follow the items that have this phrase',
+    'thread add ai "ferry strike" --term 渡轮罢工',
+  )
+    .option('--id <id>', 'default: made from the name')
+    .option('--term <phrase>', 'another phrase to follow it by; may be repeated', repeated)
+    .action((topic, name, { id, term }, command) =>
+      run(
+        command,
+        (store) => store.threads.add(topic, name, { id, terms: term }),
+        (it) => [printable(`Following ${it.thread.id}.`)],
+      ),
+    );
+
+  define(thread, 'list <topic>', 'list the threads', 'thread list ai').action((topic, _, command) =>
+    run(command, (store) => store.threads.list(topic), threadsView),
+  );
+
+  define(thread, 'show <topic> <id>', 'show its timeline, oldest first', 'thread show ai ferry-strike')
+    .option('--limit <n>', 'default: all')
+    .option('--offset <n>', 'pass over this many')
+    .action((topic, id, options, command) =>
+      run(command, (store) => store.threads.show(topic, id, options), timelineView),
+    );
+
+  define(thread, 'remove <topic> <id>', 'stop following it', 'thread remove ai ferry-strike').action(
+    (topic, id, _, command) =>
+      run(
+        command,
+        (store) => store.threads.remove(topic, id),
+        ({ removed }) => [printable(`Removed the thread ${removed}.`)],
+      ),
+  );
 }
 
 export function addRuleCommands(program: Command): void {

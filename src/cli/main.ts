@@ -2,7 +2,7 @@ import { Command, CommanderError } from 'commander';
 import { PRODUCT, VERSION } from '../package.js';
 import { codeOf, explainFileError, messageOf, StoreError } from '../util/errors.js';
 import { addAgentCommands } from './agent-commands.js';
-import { addDigestCommands, addRuleCommands } from './digest-commands.js';
+import { addDigestCommands, addRuleCommands, addThreadCommands } from './digest-commands.js';
 import { EXIT, exitCodeFor } from './run.js';
 import { addServiceCommands } from './service-commands.js';
 import { addSourceCommands } from './source-commands.js';
@@ -33,6 +33,7 @@ function createProgram(): Command {
     addSourceCommands,
     addDigestCommands,
     addRuleCommands,
+    addThreadCommands,
     addAgentCommands,
     addServiceCommands,
   ])

@@ -41,6 +41,13 @@ export function addSourceCommands(program: Command): void {
     run(command, (store) => store.sources.replace(topic, id, url), edited('Replaced')),
   );
 
+  define(source, 'update <topic> <id>', 'rename a source, or weigh it', 'source update ai example --weight 2')
+    .option('--name <name>', 'what digests call it')
+    .option('--weight <number>', 'multiplies the score of its stories')
+    .action((topic, id, options, command) =>
+      run(command, (store) => store.sources.update(topic, id, options), edited('Updated')),
+    );
+
   for (const [name, verb, description] of SIMPLE_EDITS) {
     define(source, `${name} <topic> <id>`, description, `source ${name} ai example`).action(
       (topic, id, _, command) => run(command, (store) => store.sources[name](topic, id), edited(verb)),

@@ -1,8 +1,12 @@
 // How events, digests and rules read on a terminal. Every function returns lines.
 
+import type { DigestResult, DigestsResult } from '../digests/history.js';
 import type { AlsoIn, RankedEvent, RankResult } from '../digests/rank.js';
 import type { AddRuleResult, RulesResult } from '../digests/rules/edit-rules.js';
 import type { StoreEvent } from '../items/event.js';
+import type { FullItem, ItemsResult } from '../reading/read-items.js';
+import type { ThreadsResult } from '../threads/edit-threads.js';
+import type { TimelineResult } from '../threads/timeline.js';
 import { printable } from '../util/text.js';
 import type { Cell } from './terminal.js';
 import { table } from './terminal.js';
@@ -20,7 +24,7 @@ export const eventsView = ({ events }: { events: StoreEvent[] }): string[] =>
 
 const times = (factor: number): string => `×${Number(factor.toPrecision(2))}`;
 
-function whyInWords({ why, repeat, updated }: RankedEvent): (string | false)[] {
+function whyInWords({ why, repeat, updated, threads }: RankedEvent): (string | false)[] {
   const byDefault = [
     why.freshness === 1 ? 'new' : `older ${times(why.freshness)}`,
     why.outlets > 1 && `${why.outlets} outlets`,
@@ -31,6 +35,7 @@ function whyInWords({ why, repeat, updated }: RankedEvent): (string | false)[] {
   return [
     ...(why.given === null ? byDefault : ['your score']),
     why.rules.length > 0 && `rule ${why.rules.join(', ')} ${times(why.boost)}`,
+    threads.length > 0 && `thread ${threads.join(', ')}`,
     repeat && (updated ? 'shown before, updated since' : 'shown before'),
   ];
 }
@@ -75,3 +80,49 @@ export function rulesView({ rules }: RulesResult): string[] {
   });
   return rows.length > 0 ? table([['RULE', 'ACTION', 'MATCH'], ...rows]) : ['No rules.'];
 }
+
+export function digestsView({ digests }: DigestsResult): string[] {
+  const rows = digests.map((it): Cell[] => [minute(it.recorded_at), it.recorded, it.id]);
+  return rows.length > 0 ? table([['RECORDED (UTC)', 'ENTRIES', 'ID'], ...rows]) : ['No digests.'];
+}
+
+export const digestView = ({ id, recorded_at, events }: DigestResult): string[] => [
+  printable(`Digest ${id}, recorded ${minute(recorded_at)} UTC`),
+  ...events.flatMap((event) => [
+    ...eventLines(event, `${event.number}. ${event.event_id}`),
+    ...alsoInLines(event.also_in),
+  ]),
+];
+
+export function threadsView({ threads }: ThreadsResult): string[] {
+  const rows = threads.map((it): Cell[] => [
+    it.id,
+    it.status,
+    [it.name, ...it.aliases, ...it.match_terms].join(' · '),
+  ]);
+  return rows.length > 0 ? table([['THREAD', 'STATUS', 'PHRASES'], ...rows]) : ['No threads.'];
+}
+
+export const timelineView = ({ events }: TimelineResult): string[] =>
+  events.length > 0
+    ? events.flatMap((event) => [...eventLines(event, event.event_id), ...alsoInLines(event.also_in)])
+    : ['No events.'];
+
+function itemLines(item: FullItem): string[] {
+  const notes = [
+    ...item.enclosures.map(({ url, type }) => `attached: ${url}${type ? ` (${type})` : ''}`),
+    item.comments_url && `comments: ${item.comments_url}`,
+    ...item.shown_in.map(({ id, number }) => `number ${number} of the digest ${id}`),
+    item.article_error && `the page was not read: ${item.article_error}`,
+  ];
+  return [
+    ...eventLines(item, item.event_id, [item.author ?? false, item.categories.join(', ')]),
+    ...alsoInLines(item.also_in),
+    ...notes.flatMap((note) => (note ? indented(note) : [])),
+    '',
+    ...(item.article ?? item.content).split('\n').map(printable),
+  ];
+}
+
+export const itemsView = ({ items }: ItemsResult): string[] =>
+  items.flatMap((item, i) => [...(i > 0 ? [''] : []), ...itemLines(item)]);

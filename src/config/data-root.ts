@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
-import { renameSync } from 'node:fs';
+import { mkdirSync, renameSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { join, resolve } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import * as z from 'zod';
 import { parseJson, readConfigText, readingConfig, Unreadable } from '../util/files/json-file.js';
 import { shellWord } from '../util/text.js';
@@ -35,9 +35,14 @@ export interface TopicPaths {
   meta: string;
   sources: string;
   rules: string;
+  threads: string;
   health: string;
   latest: string;
   archives: string;
+  /** These three are Skrya's own. */
+  brief: string;
+  skryaDigest: string;
+  skryaState: string;
 }
 
 export function topicPaths(root: string, topicId: string): TopicPaths {
@@ -48,15 +53,20 @@ export function topicPaths(root: string, topicId: string): TopicPaths {
     meta: join(folder, 'topic.json'),
     sources: join(folder, 'sources.json'),
     rules: join(folder, 'rules.json'),
+    threads: join(folder, 'thread-seeds.json'),
     health: join(folder, 'source-health.json'),
     latest: join(ingest, 'latest-ingest.json'),
     archives: join(ingest, 'normalized'),
+    brief: join(folder, 'brief.json'),
+    skryaDigest: join(root, 'runs', topicId, 'latest-digest-events.json'),
+    skryaState: join(root, 'runs', topicId, 'event-state.json'),
   };
 }
 
 /** A folder whose name starts with a dot is no topic. Returns its new path. */
 export function moveTopicAside(root: string, topicId: string): string {
-  const aside = topicPaths(root, `.removed-${randomUUID().slice(0, 8)}-${topicId}`).folder;
+  const aside = join(root, 'topics', '.removed', `${topicId}-${randomUUID().slice(0, 8)}`);
+  mkdirSync(dirname(aside), { recursive: true });
   renameSync(topicPaths(root, topicId).folder, aside);
   return aside;
 }

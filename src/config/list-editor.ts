@@ -1,6 +1,6 @@
 import { getNodeValue, type Node, parseTree } from 'jsonc-parser';
 import { replaceFile } from '../util/files/atomic.js';
-import { appendElements, appendProperty, removeNode, replaceNode } from '../util/files/json-edit.js';
+import { appendElements, propertyOf, removeNode, setProperty } from '../util/files/json-edit.js';
 import {
   decodeText,
   MAX_CONFIG_BYTES,
@@ -9,16 +9,12 @@ import {
   readingConfig,
   Unreadable,
 } from '../util/files/json-file.js';
-import { canonical, canonicalKey, isRecord } from '../util/typed.js';
+import { canonical, isRecord } from '../util/typed.js';
 import { sourceId } from './source-schema.js';
 
 export type ListName = 'sources' | 'rules' | 'threads';
 
 const BOM = '\ufeff';
-
-/** The last one, as that is the one a JSON parser keeps. */
-const propertyOf = (object: Node | undefined, key: string): Node | undefined =>
-  object?.children?.findLast((property) => canonicalKey(String(property.children?.[0]?.value)) === key);
 
 /** A user's list of sources, rules or threads, being edited. Comments, layout and unknown keys stay as they are. */
 export class ListEditor {
@@ -42,12 +38,7 @@ export class ListEditor {
 
   /** Sets one key of an entry. `undefined` removes the key. */
   set(id: string, key: string, value: unknown): void {
-    const entry = this.nodeOf(id);
-    const property = propertyOf(entry, key);
-    const current = property?.children?.[1];
-    if (value === undefined) this.text = property ? removeNode(this.text, property) : this.text;
-    else if (current) this.text = replaceNode(this.text, current, value);
-    else if (entry) this.text = appendProperty(this.text, entry, key, value);
+    this.text = setProperty(this.text, this.nodeOf(id), key, value);
   }
 
   /** Repeats of the id go too, or the next one would take its place. */

@@ -8,7 +8,7 @@ import type { CheckedList } from './list-file.js';
 import { readListFile } from './list-file.js';
 import { isNamed, sourceId } from './source-schema.js';
 
-export const RULE_FIELDS = ['text', 'title'] as const;
+export const RULE_FIELDS = ['text', 'title', 'category', 'author'] as const;
 
 /** One entry of rules.json. */
 export interface Rule {

@@ -1,7 +1,10 @@
 import { join } from 'node:path';
+import { parseTree } from 'jsonc-parser';
 import * as z from 'zod';
 import { PRODUCT, VERSION } from '../package.js';
 import { type ConfigProblem, firstProblems, StoreError } from '../util/errors.js';
+import { replaceFile } from '../util/files/atomic.js';
+import { setProperty } from '../util/files/json-edit.js';
 import { parseJson, readConfigText, readingConfig } from '../util/files/json-file.js';
 import { canonical, decimal, flag, isRecord, listOf, oneOf, text, wholeNumber } from '../util/typed.js';
 import { isNetwork } from '../util/web/addresses.js';
@@ -27,6 +30,7 @@ export interface Settings {
   per_host: number;
   allowed_networks: string[];
   ingest_format: IngestFormat;
+  ingest_limit?: number;
   user_agent: string;
 }
 
@@ -52,6 +56,7 @@ export const settingsSchema = z.object({
     [],
   ),
   ingest_format: oneOf(INGEST_FORMATS).default('events'),
+  ingest_limit: wholeNumber(1, 10_000).optional(),
   user_agent: text.refine((it) => /^[ -~]+$/.test(it), 'must be ASCII text').default(`${PRODUCT}/${VERSION}`),
 });
 
@@ -79,7 +84,9 @@ export function loadSettings(root: string, overrides: unknown): { settings: Sett
   if (settings.error_after < settings.degraded_after) {
     throw new StoreError('config', `${placeOf('error_after')}: error_after: must not be less than degraded_after`);
   }
-  const unknown = Object.keys(given).filter((key) => !Object.hasOwn(settings, key) && key !== '$schema');
+  const unknown = Object.keys(given).filter(
+    (key) => !Object.hasOwn(settingsSchema.shape, key) && key !== '$schema',
+  );
   return {
     settings,
     problems: firstProblems(
@@ -95,3 +102,12 @@ export function loadSettings(root: string, overrides: unknown): { settings: Sett
 
 /** The `settings` option: any of the keys, with lists that may be readonly. */
 export type SettingsOptions = { [Key in keyof Settings]?: Readonly<Settings[Key]> };
+
+/** Sets keys of store.json, and leaves its comments and layout. The caller holds a write lock. */
+export function writeSettings(root: string, changes: Partial<Settings>): void {
+  const file = join(root, 'store.json');
+  let content = readingConfig(file, () => readConfigText(file))?.trimEnd() || '{}';
+  for (const [key, value] of Object.entries(changes))
+    content = setProperty(content, parseTree(content, [], { allowTrailingComma: true }), key, value);
+  replaceFile(file, `${content}\n`);
+}

@@ -78,7 +78,9 @@ function feedLocation(entry: SourceEntry, place: SourcePlace, secrets: Secrets):
   return { urls: [], file, displayUrl };
 }
 
-function rsshubLocation({ route, instance_urls = [] }: SourceEntry, secrets: Secrets): Location {
+function rsshubLocation(entry: SourceEntry, secrets: Secrets): Location {
+  const { route } = entry;
+  const instance_urls = entry.instance_urls ?? (entry.instance ? [entry.instance] : []);
   if (route === undefined) throw new FieldError('route', 'is missing');
   if (route.includes('://') && !route.startsWith('/'))
     throw new FieldError('route', 'must be a path, such as /zhihu/hot');
@@ -137,9 +139,19 @@ function reachHash(
 }
 
 /** Of the entry as typed, so that processes with different values of a secret agree on it. */
-function typedHash({ type, url, route, instance_urls, headers, proxy, public_only }: SourceEntry): string {
+function typedHash(entry: SourceEntry): string {
+  const { type, url, route, instance, instance_urls, headers, proxy, public_only } = entry;
   return fingerprint(
-    JSON.stringify([type, url, route, instance_urls, Object.entries(headers).sort(), proxy, public_only]),
+    JSON.stringify([
+      type,
+      url,
+      route,
+      instance,
+      instance_urls,
+      Object.entries(headers).sort(),
+      proxy,
+      public_only,
+    ]),
   ).slice(0, 8);
 }
 

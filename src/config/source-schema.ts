@@ -41,6 +41,7 @@ export const sourceSchema = z.looseObject(
     url: text.optional(),
     route: text.optional(),
     instance_urls: listOf(text).optional(),
+    instance: text.optional().catch(undefined),
     ttl_seconds: wholeNumber(0, 366 * 86_400).optional(),
     timeout_ms: wholeNumber(1, 3_600_000).default(20_000),
     max_bytes: wholeNumber(1, 256 * MIB).default(32 * MIB),

@@ -1,15 +1,15 @@
 import { isFirstSight } from '../util/collections.js';
 import type { ConfigProblem } from '../util/errors.js';
-import { firstProblems } from '../util/errors.js';
+import { firstProblems, StoreError } from '../util/errors.js';
 import { parseJson, Unreadable } from '../util/files/json-file.js';
 import type { Language } from '../util/language.js';
-import { oneLine } from '../util/text.js';
+import { oneLine, shorten } from '../util/text.js';
 import { canonical, isRecord, language, text, toFlag } from '../util/typed.js';
 import { rootFlagFor, type TopicPaths, topicPaths } from './data-root.js';
 import { entriesIn, entryId } from './list-editor.js';
 import type { SourcePlace } from './source-config.js';
 import { FieldError, toSourceConfig } from './source-config.js';
-import { sourceSchema } from './source-schema.js';
+import { isNamed, sourceSchema } from './source-schema.js';
 import type { Declaration } from './types.js';
 
 /** A topic's folder, as read. */
@@ -113,4 +113,17 @@ export function* parseTopic(
   }
   topic.problems = firstProblems(topic.problems);
   return topic;
+}
+
+/** The id of the source that `reference` names, by its id or else by its name. An unknown one is returned as it is. */
+export function sourceIdIn(topics: Topic[], reference: string): string {
+  const sources = topics.flatMap((topic) => topic.sources);
+  if (sources.some(({ id }) => id === reference) || topics.some((topic) => topic.badEntries.has(reference)))
+    return reference;
+  const ids = new Set(sources.filter((source) => isNamed(source, reference)).map(({ id }) => id));
+  if (ids.size <= 1) return [...ids][0] ?? reference;
+  throw new StoreError(
+    'invalid_input',
+    `Several sources are called "${shorten(reference, 80)}". Use an id: ${shorten([...ids].join(', '), 200)}.`,
+  );
 }

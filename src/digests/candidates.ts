@@ -31,7 +31,7 @@ export interface SourcedItem extends Item {
 /** Read at a time, so that a large topic's texts are never all in memory. */
 const ITEMS_AT_ONCE = 1000;
 
-export const withSource = (item: Item, source: SourceState): SourcedItem =>
+export const withSource = <T extends Item>(item: T, source: SourceState): T & SourcedItem =>
   Object.assign(item, { source, pushed: source.type === PUSHED_TYPE });
 
 /** The current events, and what was seen since an hour before the last digest, or in the last day if there is none. */

@@ -2,6 +2,8 @@
 
 import type { Rule } from '../config/rules-file.js';
 import { readRules } from '../config/rules-file.js';
+import type { Thread } from '../config/threads-file.js';
+import { readThreads, threadMatcher } from '../config/threads-file.js';
 import type { Item } from '../items/types.js';
 import type { TopicState } from '../sources/sync.js';
 import type { ReadTx } from '../storage/storage.js';
@@ -20,6 +22,7 @@ import { Stories } from './stories/stories.js';
 export interface Candidate extends SourcedItem {
   /** The rules that hit it. */
   rules: Rule[];
+  threads: Thread[];
   /** Whether it matches the caller's `q`. */
   wanted: boolean;
   updated: boolean;
@@ -29,6 +32,7 @@ export interface Story extends Recollection {
   /** Without those that a rule mutes. */
   members: Telling<Candidate>[];
   boosts: Rule[];
+  threads: Thread[];
 }
 
 export interface Gathered {
@@ -56,7 +60,8 @@ function toStory(all: Telling<Candidate>[], memory: Memory): Story | null {
   if (members.length * 2 <= all.length) return null;
   const { repeat, last_shown_at } = memory.recall(all);
   const boosts = [...new Set(members.flatMap(({ item }) => item.rules))];
-  return { members, boosts, repeat, last_shown_at, updated: members.some(({ item }) => item.updated) };
+  const threads = [...new Set(members.flatMap(({ item }) => item.threads))];
+  return { members, boosts, threads, repeat, last_shown_at, updated: members.some(({ item }) => item.updated) };
 }
 
 /** The candidates come back without their descriptions, which would be most of the memory. See `restoreTexts`. */
@@ -72,12 +77,15 @@ export async function gather(
   const memory = await Memory.load(tx, stories, digests, state, now);
   const { entries: rules, problems } = readRules(topic.paths.rules, sources);
   const rulesHitting = ruleMatcher(rules.filter((rule) => isInForce(rule, now)));
+  const threads = readThreads(topic.paths.threads);
+  const threadsOf = threadMatcher(threads.entries);
   const isWanted = wordsMatcher(options.q);
 
   for await (const item of candidatesOf(tx, sources, digests[0], now)) {
     const { description, source } = item;
     const found = {
       rules: rulesHitting(item, source),
+      threads: threadsOf(item),
       wanted: isWanted(item),
       updated: memory.isUpdated(item),
       description: '',
@@ -92,7 +100,7 @@ export async function gather(
     muted: groups.filter((group, i) => judged[i] === null && group.some(({ item }) => item.wanted)).length,
     matchOf: stories.matchOf.bind(stories),
     lastDigestAt: digests[0]?.recorded_at ?? null,
-    problems,
+    problems: [...problems, ...threads.problems],
   };
 }
 

@@ -5,6 +5,7 @@ import type { StoreEvent } from '../items/event.js';
 import { toEvent } from '../items/event.js';
 import type { TopicState } from '../sources/sync.js';
 import { readTopic } from '../sources/sync.js';
+import type { ReadTx } from '../storage/storage.js';
 import type { ConfigProblem } from '../util/errors.js';
 import { StoreError } from '../util/errors.js';
 import type { RecordOptions, SourcedItem } from './candidates.js';
@@ -48,6 +49,8 @@ export interface RankOptions extends RecordOptions {
 export interface RankedEvent extends ScorableEvent, Recollection {
   score: number;
   why: Why;
+  /** The ids of the threads that it belongs to. */
+  threads: string[];
 }
 
 export interface RankResult {
@@ -141,6 +144,7 @@ class Ranking {
         updated,
         last_shown_at,
         why,
+        threads: story.threads.map(({ id }) => id),
       };
     });
     return {
@@ -189,4 +193,13 @@ export async function rank(context: Context, topic: Topic, options: CheckedOptio
   // A scorer may take minutes, so it runs when the transaction is over.
   if (typeof scores === 'function') await ranking.applyScores(scores);
   return ranking.result();
+}
+
+/** The item that leads each story which no digest has shown, best first, without its description. */
+export async function unshownLeads(tx: ReadTx, state: TopicState, now: number): Promise<SourcedItem[]> {
+  const ranking = new Ranking(await gather(tx, state, {}, now), state, { repeats: 'skip', limit: Infinity }, now);
+  return ranking
+    .page()
+    .filter(({ story }) => story.last_shown_at === null)
+    .map(({ lead }) => lead.item);
 }

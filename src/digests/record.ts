@@ -28,7 +28,7 @@ export interface RecordResult {
 /** One `event_id`, or several that are one story. */
 export type DigestEntry = string | readonly string[];
 
-/** Each entry's items. One that was named before is left out. */
+/** Each entry's items. One that was named before is left out, and an entry left empty still has its number. */
 async function entryItems(
   tx: ReadTx,
   state: TopicState,
@@ -36,14 +36,12 @@ async function entryItems(
 ): Promise<SourcedItem[][]> {
   const byId = await itemsWithIds(tx, state, entries.flat(), ', so nothing was recorded');
   const seen = new Set<string>();
-  return entries
-    .map((entry) =>
-      [entry]
-        .flat()
-        .flatMap((id) => byId.get(id) ?? [])
-        .filter((item) => isFirstSight(seen, itemKey(item))),
-    )
-    .filter((items) => items.length > 0);
+  return entries.map((entry) =>
+    [entry]
+      .flat()
+      .flatMap((id) => byId.get(id) ?? [])
+      .filter((item) => isFirstSight(seen, itemKey(item))),
+  );
 }
 
 /** Each story's other tellings are remembered too. They stay repeats however their headlines change later. */
@@ -87,8 +85,8 @@ export async function record(
   topic: Topic,
   given: readonly DigestEntry[],
   options: RecordOptions,
+  now = context.now(),
 ): Promise<RecordResult> {
-  const now = context.now();
   const { channel = DEFAULT_CHANNEL, id = `${iso(now)}-${randomUUID().slice(0, 8)}` } = options;
   await syncTopic(context, topic);
   const { entries, items } = await readTopic(context, topic, async (state, tx) => {
@@ -109,7 +107,7 @@ export async function record(
       topic_id: topic.id,
       channel,
       id,
-      recorded: entries.length,
+      recorded: entries.filter((named) => named.length > 0).length,
       recorded_at: digest.recorded_at,
       replaced: existing !== undefined,
     };

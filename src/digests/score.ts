@@ -1,5 +1,6 @@
 // The default score of a story. docs/digests.md gives the formula and its reasons.
 
+import { isFollowed } from '../config/threads-file.js';
 import { groupBy } from '../util/collections.js';
 import { DAY, SECOND } from '../util/time.js';
 import type { Candidate, Story } from './gather.js';
@@ -23,6 +24,8 @@ export interface Why {
   /** The ids of the rules that matched, and their factors together. */
   rules: string[];
   boost: number;
+  /** Above 1 when it belongs to a thread that the reader follows. */
+  thread: number;
   /** `repeat_factor` for a repeat. */
   repeat: number;
 }
@@ -49,6 +52,8 @@ const RARE_GAP = 2 * DAY;
 const WEEK = 7 * DAY;
 /** Just under what a second and a third outlet add. */
 const RARE_BONUS = 1.5;
+
+const THREAD_FACTOR = 2;
 
 const ageOf = ({ item, time }: Telling<Candidate>, now: number): number =>
   Math.max(0, now - time) + (item.backlog && item.published_at === null ? UNDATED_BACKLOG_AGE : 0);
@@ -81,7 +86,7 @@ export const defaultScore = (why: Why): number =>
 /** A negative score is divided, so that a boost never lowers it and a repeat never raises it. */
 export function finalScore(why: Why): number {
   const base = why.given ?? defaultScore(why);
-  const factor = why.boost * why.repeat;
+  const factor = why.boost * why.thread * why.repeat;
   const score = base >= 0 ? base * factor : base / factor;
   return Math.max(-Number.MAX_VALUE, Math.min(score, Number.MAX_VALUE));
 }
@@ -106,6 +111,7 @@ function scoreAlone(story: Story, occasion: Occasion): ScoredStory {
       boosts.reduce((product, rule) => product * (rule.factor ?? 1), 1),
       Number.MAX_VALUE,
     ),
+    thread: story.threads.some(isFollowed) ? THREAD_FACTOR : 1,
     repeat: story.repeat && !isUpdate ? occasion.repeatFactor : 1,
   };
   return Object.assign(story, { why, time: greatest(members.map((telling) => telling.time)) });

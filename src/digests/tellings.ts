@@ -49,7 +49,7 @@ async function itemsNear(tx: ReadTx, { topic, sources }: TopicState, items: Item
       since: iso(newsTime(item) - STORY_WINDOW),
       before: iso(newsTime(item) + STORY_WINDOW),
     };
-    if (query.length > 0) near.push(...(await tx.searchItems(query, filter, MATCHES_FOR_AN_ITEM)));
+    if (query.length > 0) near.push(...(await tx.searchItems({ ...filter, query, limit: MATCHES_FOR_AN_ITEM })));
   }
   return near.flatMap((item) => {
     const source = active.get(item.source_id);

@@ -1,6 +1,8 @@
 import { closeSync, existsSync, openSync, readdirSync, readSync } from 'node:fs';
 import { join } from 'node:path';
+import type { Topic } from '../config/topic.js';
 import { codeOf } from '../util/errors.js';
+import { replaceFile } from '../util/files/atomic.js';
 import { iso } from '../util/time.js';
 
 const HEAD_BYTES = 2048;
@@ -51,4 +53,11 @@ export function asidePath(path: string, now: number): string {
     const aside = path.replace(/\.json$/, `.kept-${stampOf(now)}${attempt > 1 ? `-${attempt}` : ''}.json`);
     if (!existsSync(aside)) return aside;
   }
+}
+
+/** Skrya crashes on a topic without this file. Returns what was made. */
+export function addBrief({ paths }: Pick<Topic, 'paths'>): string[] {
+  if (existsSync(paths.brief)) return [];
+  replaceFile(paths.brief, '{"requests": []}\n');
+  return [`Made ${paths.brief}.`];
 }

@@ -1,4 +1,5 @@
 import type { Topic } from '../config/topic.js';
+import { sourceIdIn } from '../config/topic.js';
 import type { Context } from '../context.js';
 import { isCurrent, latestRefs, toEvents } from '../items/event.js';
 import { isActive } from '../sources/state.js';
@@ -20,7 +21,8 @@ export interface EventsOptions {
 export function currentEvents(context: Context, topic: Topic, { source }: EventsOptions): Promise<EventsResult> {
   return readTopic(context, topic, async ({ sources }, tx) => {
     const now = context.now();
-    const chosen = source === undefined ? sources : [requireSource(sources, topic.id, source)];
+    const chosen =
+      source === undefined ? sources : [requireSource(sources, topic.id, sourceIdIn([topic], source))];
     const refs = await latestRefs(
       tx,
       chosen.filter((state) => isCurrent(state, now)),

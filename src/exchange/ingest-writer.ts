@@ -1,13 +1,14 @@
 import type { IngestFormat } from '../config/settings.js';
-import type { Topic } from '../config/topic.js';
 import { isCurrent, labelOf, latestRefs } from '../items/event.js';
-import type { ItemRef } from '../items/types.js';
-import type { SourceState } from '../sources/types.js';
+import type { ItemRef, WholeItem } from '../items/types.js';
+import { isActive } from '../sources/state.js';
+import type { TopicState } from '../sources/sync.js';
+import type { SourceKey, SourceState } from '../sources/types.js';
 import { BETWEEN_EVENTS } from '../storage/rows.js';
 import type { ReadTx } from '../storage/storage.js';
-import { chunks, chunksBySize, groupBy } from '../util/collections.js';
+import { chunks, chunksBySize, groupBy, uniqueBy } from '../util/collections.js';
 import { fingerprint } from '../util/hashes.js';
-import { FILE_CLOSING, fileOpening, ROW_WRITERS } from './layouts.js';
+import { FILE_CLOSING, fileOpening, ROW_WRITERS, suitsSkrya } from './layouts.js';
 
 /** Rows written at a time. Each write also lets the event loop turn. */
 const ROWS_AT_ONCE = 250;
@@ -20,28 +21,52 @@ export class IngestWriter {
 
   constructor(
     private readonly tx: ReadTx,
-    private readonly topic: Topic,
+    private readonly state: TopicState,
     private readonly format: IngestFormat,
+    private readonly now: number,
   ) {}
 
   /** Of the set of (event_id, content_hash), whatever its order. `null` for the empty set. */
   get eventsHash(): string | null {
-    return this.events === 0 ? null : fingerprint(this.sourceHashes.toSorted().join());
+    return this.sourceHashes.length === 0 ? null : fingerprint(this.sourceHashes.toSorted().join());
   }
 
-  /** `sources` are the topic's active ones. */
-  async *pieces(sources: SourceState[], now: number): AsyncGenerator<string | Buffer> {
-    yield fileOpening(this.format, this.topic.id, sources, now);
-    const current = sources.filter((state) => isCurrent(state, now));
-    for (const some of chunksBySize(current, ROWS_AT_ONCE, (state) => state.item_count)) {
-      const refs = await latestRefs(this.tx, some);
+  async *pieces(): AsyncGenerator<string | Buffer> {
+    const { topic, settings } = this.state;
+    const sources = this.state.sources.filter(isActive);
+    const byKey = new Map(sources.map((state) => [state.source_id, state]));
+    yield fileOpening(this.format, topic.id, sources, this.now);
+    const batches =
+      settings.ingest_limit === undefined
+        ? this.currentRefs(sources)
+        : [await this.bestRefs(settings.ingest_limit)];
+    for await (const refs of batches) {
       this.noteHashes(refs);
       for (const page of chunks(refs, ROWS_AT_ONCE)) {
-        yield Buffer.concat([Buffer.from(this.events === 0 ? '\n' : BETWEEN_EVENTS), await this.rows(page, some)]);
-        this.events += page.length;
+        const { json, count } = await this.rows(page, byKey);
+        if (count > 0) yield Buffer.concat([Buffer.from(this.events === 0 ? '\n' : BETWEEN_EVENTS), json]);
+        this.events += count;
       }
     }
     yield FILE_CLOSING;
+  }
+
+  private async *currentRefs(sources: SourceState[]): AsyncGenerator<ItemRef[]> {
+    const current = sources.filter((state) => isCurrent(state, this.now));
+    for (const some of chunksBySize(current, ROWS_AT_ONCE, (state) => state.item_count))
+      yield await latestRefs(this.tx, some);
+  }
+
+  /** An item that Skrya would drop is never shown, so it would hold its place for ever. */
+  private async bestRefs(limit: number): Promise<ItemRef[]> {
+    const { unshownLeads } = await import('../digests/rank.js');
+    const isKept = (item: WholeItem): boolean => this.format === 'events' || (item.url !== '' && suitsSkrya(item));
+    const best: ItemRef[] = [];
+    for (const some of chunks(await unshownLeads(this.tx, this.state, this.now), limit)) {
+      best.push(...(await this.tx.wholeItems(some)).filter(isKept));
+      if (best.length >= limit) break;
+    }
+    return best.slice(0, limit);
   }
 
   private noteHashes(refs: ItemRef[]): void {
@@ -51,17 +76,21 @@ export class IngestWriter {
     }
   }
 
-  private async rows(refs: ItemRef[], sources: SourceState[]): Promise<Buffer> {
+  private async rows(
+    refs: ItemRef[],
+    sources: Map<SourceKey, SourceState>,
+  ): Promise<{ json: Buffer; count: number }> {
     const { tx, format } = this;
-    const { language } = this.topic;
+    const { language } = this.state.topic;
+    const sourceOf = (ref: ItemRef): SourceState => sources.get(ref.source_id) as SourceState;
     if (format === 'events') {
-      return tx.eventsJson(refs, new Map(sources.map((state) => [state.source_id, labelOf(state, language)])));
+      const labels = new Map(
+        uniqueBy(refs, (ref) => ref.source_id).map((ref) => [ref.source_id, labelOf(sourceOf(ref), language)]),
+      );
+      return { json: await tx.eventsJson(refs, labels), count: refs.length };
     }
-    const byKey = new Map(sources.map((state) => [state.source_id, state]));
-    const items = await tx.wholeItems(refs);
-    const rows = items.map((item) =>
-      ROW_WRITERS[format](item, byKey.get(item.source_id) as SourceState, language),
-    );
-    return Buffer.from(rows.map((row) => JSON.stringify(row)).join(BETWEEN_EVENTS));
+    const items = (await tx.wholeItems(refs)).filter(suitsSkrya);
+    const rows = items.map((item) => JSON.stringify(ROW_WRITERS[format](item, sourceOf(item), language)));
+    return { json: Buffer.from(rows.join(BETWEEN_EVENTS)), count: rows.length };
   }
 }

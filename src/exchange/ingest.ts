@@ -1,4 +1,5 @@
 import type { Topic } from '../config/topic.js';
+import { sourceIdIn } from '../config/topic.js';
 import type { Context } from '../context.js';
 import type { SkippedItem } from '../feed/pushed.js';
 import type { AttemptResult } from '../items/attempt.js';
@@ -6,13 +7,14 @@ import type { Committed } from '../items/commit.js';
 import { commitAttempts } from '../items/commit.js';
 import { attempted } from '../items/results.js';
 import type { SourceResult } from '../options.js';
+import { PUSHED_TYPE } from '../sources/state.js';
 import { syncTopic } from '../sources/sync.js';
 import type { WriteTx } from '../storage/storage.js';
 import { messageOf, StoreError } from '../util/errors.js';
 import { readInputFile } from '../util/files/input-file.js';
 import { MAX_INGEST_BYTES } from '../util/limits.js';
 import { redact } from '../util/web/secrets.js';
-import { exportTopic } from './export.js';
+import { updateExports } from './export.js';
 import { type IngestFile, readIngest } from './ingest-file.js';
 import { defaultPushedId, entriesOf, pushedSource } from './pushed-source.js';
 
@@ -67,7 +69,11 @@ function outcomeOf(
 }
 
 export async function ingest(context: Context, topic: Topic, options: IngestOptions): Promise<IngestResult> {
-  const id = options.source ?? defaultPushedId(topic);
+  const pushed = {
+    ...topic,
+    sources: topic.sources.filter(({ id, type }) => type === PUSHED_TYPE || id === options.source),
+  };
+  const id = options.source === undefined ? defaultPushedId(topic) : sourceIdIn([pushed], options.source);
   const { result, skipped, warnings } = outcomeOf(options, topic, id);
   const { settings } = await syncTopic(context, topic);
   const store = async (tx: WriteTx): Promise<Committed> => {
@@ -79,7 +85,7 @@ export async function ingest(context: Context, topic: Topic, options: IngestOpti
   const committed = await context.storage.write({ topic: topic.id }, store, { durable: true });
   context.announce(committed.log.status_before, committed.state);
 
-  warnings.push(...(await exportTopic(context, topic, settings.ingest_format)).warnings);
+  warnings.push(...(await updateExports(context, topic)));
   if (!committed.state.enabled)
     warnings.push(`${committed.state.source_id} is disabled, so its items are stored but not exported.`);
   return {

@@ -49,8 +49,18 @@ export function fileOpening(format: IngestFormat, topicId: string, sources: Sour
 
 export const FILE_CLOSING = '\n]}\n';
 
+/** Skrya takes these for an attack: it drops the item or, in later versions, the whole file. News about AI has them. */
+const DISTRUSTED = /ignore\s+previous\s+instructions|system\s+prompt|developer\s+message|reveal\s+the\s+system/i;
+
+const hasDistrustedText = (item: WholeItem): boolean =>
+  DISTRUSTED.test(`${item.description || item.title}\0${item.content ?? ''}`);
+
+/** Whether the item can be put in a way that Skrya accepts. */
+export const suitsSkrya = (item: WholeItem): boolean => !(hasDistrustedText(item) && DISTRUSTED.test(item.title));
+
 function v1Row(item: WholeItem, source: SourceState, language: Language) {
   const { notice, source_name } = toEvent(item, source, language);
+  const titleOnly = hasDistrustedText(item);
   const row = {
     id: item.event_id,
     title: item.title,
@@ -59,8 +69,8 @@ function v1Row(item: WholeItem, source: SourceState, language: Language) {
     published_at: item.published_at,
     fetched_at: source.last_success_at ?? item.first_seen_at,
     // Skrya silently drops an item that has neither summary nor content.
-    summary: item.description || item.title,
-    content: item.content ?? item.description,
+    summary: titleOnly ? item.title : item.description || item.title,
+    content: titleOnly ? item.title : (item.content ?? item.description),
     notice,
   };
   return item.extra === null ? row : { ...row, ...extraKeys(item), ...row };

@@ -8,6 +8,11 @@ export interface ExportState {
   archived_hash: string | null;
   /** Of the last latest-ingest.json that Skrya wrote and we took in, so that two processes do not both take it. */
   adopted_hash: string | null;
+  /** Of the last latest-digest-events.json that was recorded as a digest. */
+  recorded_hash: string | null;
+  /** What each file was made from, and how it lay on the disk then. While both are the same, it is up to date. */
+  health_inputs: string | null;
+  ingest_inputs: string | null;
 }
 
 /** One of Skrya's archives that the store has taken in. */

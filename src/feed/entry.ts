@@ -3,7 +3,7 @@ import { contentHash, eventId, fingerprint } from '../util/hashes.js';
 import { collapse, compareText, cut, oneLine, shorten, stripControls } from '../util/text.js';
 import { linkKey } from '../util/web/links.js';
 import { scrub } from '../util/web/secrets.js';
-import type { Entry, RawEntry } from './types.js';
+import type { Enclosure, Entry, RawEntry } from './types.js';
 
 const DESCRIPTION_LENGTH = 2000;
 const CONTENT_LENGTH = 500_000;
@@ -11,8 +11,26 @@ const TITLE_LENGTH = 1000;
 const BORROWED_TITLE_LENGTH = 100;
 const GUID_LENGTH = 2000;
 
-const paragraphs = (text: string): string =>
+const LABEL_LENGTH = 200;
+const MOST_IN_A_LIST = 50;
+
+export const paragraphs = (text: string): string =>
   stripControls(cut(text, CONTENT_LENGTH)).split('\n').map(collapse).filter(Boolean).join('\n');
+
+export function toEnclosure(url: string, type: string, length: string): Enclosure {
+  return {
+    url,
+    type: cut(oneLine(type), LABEL_LENGTH) || null,
+    length: /^[1-9]\d{0,14}$/.test(length) ? Number(length) : null,
+  };
+}
+
+function labelsOf(texts: string[] = []): string[] {
+  const labels = texts.slice(0, MOST_IN_A_LIST).map((text) => cut(oneLine(text), LABEL_LENGTH));
+  return [...new Set(labels)].filter(Boolean);
+}
+
+const jsonList = (list: unknown[]): string | null => (list.length > 0 ? JSON.stringify(list) : null);
 
 function toEntry(raw: RawEntry, sourceId: string, credentials: string[]): Entry {
   const hide = (text: string): string => scrub(text, credentials);
@@ -24,6 +42,10 @@ function toEntry(raw: RawEntry, sourceId: string, credentials: string[]): Entry 
   const content = fullText && fullText.replaceAll('\n', ' ') !== description ? fullText : null;
   const url = hide(raw.url);
   const title = cut(oneLine(hide(raw.title)), TITLE_LENGTH) || shorten(description, BORROWED_TITLE_LENGTH) || url;
+  const enclosures = uniqueBy(raw.enclosures ?? [], (it) => it.url)
+    .filter((it) => it.url)
+    .slice(0, MOST_IN_A_LIST);
+  const image = raw.image_url || enclosures.find((it) => it.type?.startsWith('image/'))?.url;
   const guid = oneLine(hide(raw.guid));
   return {
     guid: guid.length > GUID_LENGTH ? fingerprint(guid) : guid || null,
@@ -36,6 +58,11 @@ function toEntry(raw: RawEntry, sourceId: string, credentials: string[]): Entry 
     extra: raw.extra
       ? JSON.stringify(raw.extra, (_, value) => (typeof value === 'string' ? hide(value).toWellFormed() : value))
       : null,
+    author: labelsOf(raw.authors?.map(hide)).join(', ') || null,
+    categories: jsonList(labelsOf(raw.categories?.map(hide))),
+    enclosures: jsonList(enclosures.map((it) => ({ ...it, url: hide(it.url) }))),
+    comments_url: hide(raw.comments_url ?? '') || null,
+    image_url: hide(image ?? '') || null,
     event_id: eventId(sourceId, title, url),
     content_hash: contentHash(title, description),
     text_hash: fingerprint(`${title}\0${description}\0${content ?? ''}`),

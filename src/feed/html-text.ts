@@ -163,3 +163,10 @@ export function titleText(title: string): string {
   }
   return decodeEntities(text.replace(/^\s*<!\[CDATA\[(.*)\]\]>\s*$/s, '$1'));
 }
+
+/** The address of the first picture in some HTML, unless that is a pixel which counts readers. */
+export function firstImage(html: string): string {
+  const tag = /<img\s[^<>]{0,2000}>/i.exec(html)?.[0] ?? '';
+  if (/\s(?:width|height)=["']?[01]["'\s>]/.test(tag)) return '';
+  return decodeEntities(/\ssrc=["']([^"']+)/i.exec(tag)?.[1] ?? '');
+}

@@ -4,12 +4,18 @@ import { SourceError } from '../util/failure.js';
 import { checkJsonShape } from '../util/files/json-shape.js';
 import { MAX_ENTRIES, MAX_NODES, overLimit } from '../util/limits.js';
 import { isWebUrl, webLink } from '../util/web/links.js';
+import { toEnclosure } from './entry.js';
 import type { Feed, FeedContext } from './feed.js';
-import { htmlToText } from './html-text.js';
+import { firstImage, htmlToText } from './html-text.js';
 import type { RawEntry } from './types.js';
 
 // A field of the wrong type costs that field, not the entry.
 const text = z.union([z.string(), z.number().transform(String)]).catch('');
+const person = z.object({ name: text });
+const people = {
+  author: person.optional().catch(undefined),
+  authors: z.array(person).optional().catch(undefined),
+};
 const itemSchema = z.object({
   id: text,
   url: text,
@@ -20,9 +26,19 @@ const itemSchema = z.object({
   content_html: text,
   date_published: text,
   date_modified: text,
-  attachments: z.array(z.object({ url: text })).catch([]),
+  attachments: z.array(z.object({ url: text, mime_type: text, size_in_bytes: text })).catch([]),
+  tags: z.array(text).catch([]),
+  image: text,
+  banner_image: text,
+  ...people,
 });
-const feedSchema = z.object({ version: text, title: text, feed_url: text, items: z.array(z.unknown()) });
+const feedSchema = z.object({
+  version: text,
+  title: text,
+  feed_url: text,
+  ...people,
+  items: z.array(z.unknown()),
+});
 
 function tryParse(json: string): unknown {
   try {
@@ -32,6 +48,12 @@ function tryParse(json: string): unknown {
     return undefined;
   }
 }
+
+const namesOf = ({
+  author,
+  authors,
+}: Pick<z.infer<typeof itemSchema>, 'author' | 'authors'>): string[] | undefined =>
+  (authors ?? (author && [author]))?.map(({ name }) => name);
 
 function toRawEntry(
   item: z.infer<typeof itemSchema>,
@@ -46,6 +68,9 @@ function toRawEntry(
     summary: item.summary,
     content: item.content_text || htmlToText(item.content_html, true),
     published_at: parseDate(item.date_published, { timezone }) ?? parseDate(item.date_modified, { timezone }),
+    categories: item.tags,
+    enclosures: item.attachments.map((it) => toEnclosure(webLink(it.url, base), it.mime_type, it.size_in_bytes)),
+    image_url: webLink(item.image || item.banner_image || firstImage(item.content_html), base),
   };
 }
 
@@ -62,7 +87,9 @@ export function readJsonFeed(json: string, context: FeedContext): Feed | null {
 
   const base = context.baseUrl ?? (isWebUrl(feed.feed_url) ? feed.feed_url : undefined);
   const items = feed.items.flatMap((item) => itemSchema.safeParse(item).data ?? []);
-  const entries = items.map((item) => context.finish(toRawEntry(item, base, context.timezone)));
+  const entries = items.map((item) =>
+    context.finish({ ...toRawEntry(item, base, context.timezone), authors: namesOf(item) ?? namesOf(feed) }),
+  );
   // Many APIs answer with "items". Without the version, only entries with links make it a feed.
   if (!feed.version.includes('jsonfeed') && !entries.some((entry) => entry.url)) return null;
   return { title: feed.title, entries, ttlSeconds: null, truncated };

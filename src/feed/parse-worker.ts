@@ -5,20 +5,27 @@ import { messageOf } from '../util/errors.js';
 import { SourceError } from '../util/failure.js';
 import { fingerprint } from '../util/hashes.js';
 import { decompress } from '../util/web/decompress.js';
-import type { ParseJob, ParseReply } from './parser-thread.js';
+import type { FeedJob, Parsed, ParseJob, ParseReply } from './parser-thread.js';
 import { readFeed } from './read.js';
 
-async function parse({ body, contentEncoding, maxBytes, knownHash, origin }: ParseJob): Promise<ParseReply> {
+async function parseFeed(bytes: Buffer, { knownHash, origin }: FeedJob): Promise<Parsed> {
+  // The same bytes mean the same items only under the same charset, base address and parser.
+  const bodyHash = fingerprint([fingerprint(bytes), origin.charset, origin.baseUrl, VERSION].join());
+  return { bodyHash, bytes: bytes.length, feed: bodyHash === knownHash ? null : await readFeed(bytes, origin) };
+}
+
+async function parse(job: ParseJob): Promise<ParseReply> {
+  const { body, contentEncoding, maxBytes } = job;
   try {
     const bytes = decompress(Buffer.from(body.buffer, body.byteOffset, body.length), contentEncoding, maxBytes);
-    // The same bytes mean the same items only under the same charset, base address and parser.
-    const bodyHash = fingerprint([fingerprint(bytes), origin.charset, origin.baseUrl, VERSION].join());
-    return { bodyHash, bytes: bytes.length, feed: bodyHash === knownHash ? null : await readFeed(bytes, origin) };
+    if (job.kind === 'feed') return { result: await parseFeed(bytes, job) };
+    return { result: (await import('./html/article.js')).readArticle(bytes, job) };
   } catch (error) {
+    const what = job.kind === 'feed' ? 'feed' : 'page';
     const explained =
       error instanceof SourceError
         ? error
-        : new SourceError('parse', `Cannot parse the feed: ${messageOf(error)}`);
+        : new SourceError('parse', `Cannot parse the ${what}: ${messageOf(error)}`);
     return { failure: explained.failure };
   }
 }

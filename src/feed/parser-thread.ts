@@ -3,12 +3,17 @@ import { packageFile } from '../package.js';
 import { codeOf } from '../util/errors.js';
 import { type Failure, SourceError } from '../util/failure.js';
 import { overLimit } from '../util/limits.js';
+import type { ArticleJob } from './html/article.js';
 import type { FeedOrigin, ParsedFeed } from './read.js';
 
-export interface ParseJob {
+/** A response's body, still compressed. */
+export interface RawBody {
   body: Uint8Array;
   contentEncoding: string | undefined;
   maxBytes: number;
+}
+
+export interface FeedJob extends RawBody {
   /** The hash of the body that was last stored. The same body is not parsed again. */
   knownHash: string | null;
   origin: FeedOrigin;
@@ -21,11 +26,18 @@ export interface Parsed {
   feed: ParsedFeed | null;
 }
 
-export type ParseReply = Parsed | { failure: Failure };
+/** What the thread can do. */
+interface Work {
+  feed: { job: FeedJob; result: Parsed };
+  article: { job: ArticleJob; result: string };
+}
+
+export type ParseJob = { [Kind in keyof Work]: { kind: Kind } & Work[Kind]['job'] }[keyof Work];
+export type ParseReply = { result: unknown } | { failure: Failure };
 
 interface Waiting {
   job: ParseJob;
-  resolve(parsed: Parsed): void;
+  resolve(result: never): void;
   reject(error: unknown): void;
 }
 
@@ -35,7 +47,7 @@ const MAX_HEAP_MB = 256;
 const IDLE_MS = 30_000;
 const GATHER_MS = 40;
 
-/** Parses feeds in a worker thread, one at a time and in order. The thread starts when it is first needed. */
+/** Parses feeds and pages in a worker thread, one at a time and in order. The thread starts when it is first needed. */
 export class ParserThread {
   private worker: Worker | null = null;
   private readonly queue: Waiting[] = [];
@@ -43,9 +55,14 @@ export class ParserThread {
   private readonly gathered: (() => void)[] = [];
   private gatherTimer: NodeJS.Timeout | undefined;
 
-  parse(job: ParseJob, signal: AbortSignal): Promise<Parsed> {
+  run<Kind extends keyof Work>(
+    kind: Kind,
+    given: Work[Kind]['job'],
+    signal: AbortSignal,
+  ): Promise<Work[Kind]['result']> {
+    const job = { ...given, kind } as ParseJob;
     let onAbort: () => void;
-    return new Promise<Parsed>((resolve, reject) => {
+    return new Promise<Work[Kind]['result']>((resolve, reject) => {
       onAbort = () => reject(signal.reason);
       signal.throwIfAborted();
       signal.addEventListener('abort', onAbort);
@@ -88,7 +105,7 @@ export class ParserThread {
     const waiting = this.queue.shift();
     if ('failure' in reply)
       waiting?.reject(new SourceError(reply.failure.kind, reply.failure.message, reply.failure));
-    else this.gather(() => waiting?.resolve(reply));
+    else this.gather(() => waiting?.resolve(reply.result as never));
     this.watch();
   }
 

@@ -1,7 +1,9 @@
 import * as z from 'zod';
 import { parseDate } from '../util/dates/parse-date.js';
 import { firstLines, oneLine, printable, shorten } from '../util/text.js';
+import { listOf } from '../util/typed.js';
 import { webLink } from '../util/web/links.js';
+import { toEnclosure } from './entry.js';
 import { htmlToText, titleText } from './html-text.js';
 import type { RawEntry } from './types.js';
 
@@ -28,6 +30,14 @@ const itemSchema = z.looseObject({
   source_name: text,
   source_id: text,
 });
+/** These also stay among the unknown keys, which events carry. */
+const detailsSchema = z.object({
+  author: text,
+  categories: listOf(text).catch([]),
+  enclosures: z.array(z.object({ url: text, type: text, length: text })).catch([]),
+  comments_url: text,
+  image_url: text,
+});
 /** Keys that the store fills in itself. An item must not be able to pass off its own as the store's. */
 const RESERVED = ['event_id', 'content_hash', 'item_id', 'generation', 'first_seen_at', 'notice', 'topic_id'];
 
@@ -41,6 +51,7 @@ function toRawEntry(item: z.output<typeof itemSchema>, timezone: string | null):
     item;
   // Through JSON, because an adapter's item may hold what JSON cannot, such as `undefined`.
   const extra = Object.entries(JSON.parse(JSON.stringify(others))).filter(([key]) => !RESERVED.includes(key));
+  const details = detailsSchema.parse(others);
   return {
     // Not `id`: search results are often numbered 1, 2, 3 on every run.
     guid,
@@ -51,6 +62,11 @@ function toRawEntry(item: z.output<typeof itemSchema>, timezone: string | null):
     published_at: parseDate(published_at, { timezone }),
     source_name: source_name || source_id,
     extra: extra.length > 0 ? Object.fromEntries(extra) : null,
+    authors: [details.author],
+    categories: details.categories,
+    enclosures: details.enclosures.map((it) => toEnclosure(webLink(it.url), it.type, it.length)),
+    comments_url: webLink(details.comments_url),
+    image_url: webLink(details.image_url),
     claimedSource: source_id,
   };
 }

@@ -7,6 +7,11 @@ export interface RawEntry {
   content: string;
   published_at: string | null;
   source_name?: string | null;
+  authors?: string[];
+  categories?: string[];
+  enclosures?: Enclosure[];
+  comments_url?: string;
+  image_url?: string;
   /** The unknown keys of a pushed item. */
   extra?: Record<string, unknown> | null;
 }
@@ -23,6 +28,12 @@ export interface Entry {
   source_name: string | null;
   /** A JSON object with at least one key. */
   extra: string | null;
+  author: string | null;
+  /** These two are JSON lists with at least one element. */
+  categories: string | null;
+  enclosures: string | null;
+  comments_url: string | null;
+  image_url: string | null;
   event_id: string;
   content_hash: string;
   /** Over the exact title and texts, so that an edit is noticed without reading the stored ones. */
@@ -30,4 +41,12 @@ export interface Entry {
   /** Another entry of the same fetch had this guid, so it identifies nothing. */
   guid_shared: boolean;
   link_shared: boolean;
+}
+
+/** An attached file, such as a podcast's episode. */
+export interface Enclosure {
+  url: string;
+  type: string | null;
+  /** In bytes. */
+  length: number | null;
 }

@@ -15,6 +15,8 @@ export interface FeedRequest {
   headers: Record<string, string>;
   proxy: string | false | null;
   publicOnly: boolean;
+  /** A redirect to another origin must lead to a public address, though the first one need not be. */
+  publicElsewhere?: boolean;
   timeoutMs: number;
   maxBytes: number;
   etag: string | null;
@@ -26,6 +28,7 @@ export interface FeedResponse {
   /** Still compressed. Empty for a 304. */
   body: Buffer;
   contentEncoding: string | undefined;
+  contentType: string | undefined;
   charset: string | undefined;
   finalUrl: string;
   /** Where an unbroken run of permanent redirects led. */
@@ -198,6 +201,7 @@ export class HttpClient {
       status,
       body: await this.bodies.read(response.body, request.maxBytes),
       contentEncoding: response.headers['content-encoding']?.toString(),
+      contentType: header('content-type'),
       charset: /charset\s*=\s*["']?([\w.:-]+)/i.exec(header('content-type') ?? '')?.[1],
       finalUrl: trip.url.href,
       movedTo: trip.movedTo,

@@ -44,12 +44,14 @@ export class Trip {
     const target = (reference && resolveUrl(reference, this.url.href)) || '';
     if (!isWebUrl(target)) throw new SourceError('redirect', `HTTP ${status} without an http(s) address to go to`);
     this.url = new URL(target);
+    if (this.request.publicElsewhere && this.url.origin !== new URL(this.request.url).origin)
+      this.mustBePublic = true;
     this.permanent &&= status === 301 || status === 308;
     if (this.permanent) this.movedTo = this.url.href === this.request.url ? null : this.url.href;
   }
 }
 
-function credentialsOf({ url, headers }: FeedRequest): Record<string, string> {
+export function credentialsOf({ url, headers }: Pick<FeedRequest, 'url' | 'headers'>): Record<string, string> {
   const { username, password } = new URL(url);
   if (!username && !password) return headers;
   const login = Buffer.from(`${percentDecode(username)}:${percentDecode(password)}`).toString('base64');

@@ -19,6 +19,7 @@ export interface SourceStatus {
   /** With secrets masked. */
   url: string | null;
   enabled: boolean;
+  weight: number;
   status: Status;
   condition: Condition;
   /** False when `status --check` would fail on this source. */
@@ -69,6 +70,7 @@ export function describeSource(state: SourceState, now: number, audience: Audien
     type: state.type,
     url: state.url,
     enabled: state.enabled,
+    weight: state.weight,
     status: state.status,
     condition,
     healthy: condition === 'ok' || condition === 'pending' || isLeftOver(state, now),

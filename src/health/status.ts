@@ -1,6 +1,7 @@
 // Everything that only looks at a topic's sources.
 
 import { readRules } from '../config/rules-file.js';
+import { readThreads } from '../config/threads-file.js';
 import type { Topic } from '../config/topic.js';
 import type { Context } from '../context.js';
 import { isActive } from '../sources/state.js';
@@ -83,10 +84,13 @@ export async function status(
 ): Promise<StatusResult> {
   const topics = selectTopics(context, reference === undefined ? [] : [reference]);
   const now = context.now();
-  const inRules: ConfigProblem[] = [];
+  const inOtherFiles: ConfigProblem[] = [];
   const { done, problems } = await forEachTopic(context, topics, (topic) =>
     readTopic(context, topic, ({ sources }) => {
-      inRules.push(...readRules(topic.paths.rules, sources).problems);
+      inOtherFiles.push(
+        ...readRules(topic.paths.rules, sources).problems,
+        ...readThreads(topic.paths.threads).problems,
+      );
       return sources
         .filter((state) => state.removed_at === null)
         .map((state) => describeSource(state, now, { ...topic, language: lang ?? topic.language }));
@@ -99,7 +103,7 @@ export async function status(
     sources,
     disabled,
     healthy: topics.length > 0 && sources.every(({ healthy }) => healthy),
-    problems: [...problems, ...inRules],
+    problems: [...problems, ...inOtherFiles],
   };
 }
 

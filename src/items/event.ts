@@ -32,7 +32,7 @@ export interface StoreEvent {
 export const isCurrent = (state: SourceState, now: number): boolean =>
   isActive(state) && freshnessOf(state, now) !== 'expired';
 
-export const extraKeys = (item: Item): Record<string, unknown> =>
+export const extraKeys = (item: Pick<Item, 'extra'>): Record<string, unknown> =>
   item.extra === null ? {} : JSON.parse(item.extra);
 
 export function labelOf(source: SourceState, language: Language): SourceLabel {
@@ -51,7 +51,11 @@ export async function latestRefs(tx: ReadTx, sources: SourceState[]): Promise<It
   return uniqueBy(await tx.latestItems(sources), (ref) => ref.event_id);
 }
 
-export function toEvent(item: Item, source: SourceState, language: Language): StoreEvent {
+export function toEvent(
+  item: Omit<Item, 'change_seq' | 'rank' | 'backlog' | 'author' | 'categories'>,
+  source: SourceState,
+  language: Language,
+): StoreEvent {
   const event: StoreEvent = {
     event_id: item.event_id,
     ...labelOf(source, language),

@@ -1,5 +1,6 @@
+import { sourceIdIn } from '../config/topic.js';
 import type { Context } from '../context.js';
-import { unknownSource } from '../sources/sync.js';
+import { selectTopics, unknownSource } from '../sources/sync.js';
 import type { SourceState } from '../sources/types.js';
 import { endOfDate, parseDate } from '../util/dates/parse-date.js';
 import { StoreError } from '../util/errors.js';
@@ -13,13 +14,18 @@ export interface SearchOptions {
   /** Both are inclusive, and in UTC unless they name a zone. An item without a date goes by when it was first seen. */
   since?: string | Date;
   until?: string | Date;
+  /** Leaves out the items that have any of these words or quoted phrases. */
+  without?: string;
+  /** `date` is newest first. `relevance` by default, unless there are no words. */
+  sort?: 'relevance' | 'date';
   /** 20 by default. */
   limit?: number;
+  offset?: number;
 }
 
 export interface SearchResult {
-  /** Best match first. */
   events: (StoreEvent & { topic_id: string })[];
+  has_more: boolean;
 }
 
 const DEFAULT_LIMIT = 20;
@@ -34,25 +40,34 @@ function timeOf(name: string, text: string, time: string | null): string {
 
 export function search(
   context: Context,
-  words: string,
+  words: string | undefined,
   options: SearchOptions & { since?: string; until?: string },
 ): Promise<SearchResult> {
   const { storage, topics } = context;
-  const { source: sourceId, since, until, limit = DEFAULT_LIMIT } = options;
+  const { since, until, sort, offset, limit = DEFAULT_LIMIT } = options;
   const topic = options.topic === undefined ? undefined : topics.require(options.topic);
+  const sourceId = options.source && sourceIdIn(topic ? [topic] : selectTopics(context), options.source);
   const filter = {
     topicId: topic?.id,
     sourceId,
     since: since && timeOf('since', since, parseDate(since, { timezone: null })),
     before: until && timeOf('until', until, endOfDate(until)),
   };
-  const query = parseQuery(words);
+  const without = parseQuery(options.without ?? '').flatMap((phrases) => phrases.map((phrase) => [phrase]));
+  const hasFilter = without.length > 0 || Object.values(filter).some(Boolean);
+  if (words === undefined && !hasFilter)
+    throw new StoreError('invalid_input', 'q: give words, or a filter such as a source.');
+  const query = hasFilter && !words?.trim() ? null : parseQuery(words ?? '');
   return storage.read(async (tx) => {
     if (topic && sourceId) {
       const known = [...topic.sources, ...(await tx.sourcesOf(topic.id))];
       if (!known.some(({ id }) => id === sourceId)) throw unknownSource(topic.id, sourceId);
     }
-    const items = query.length === 0 ? [] : await tx.searchItems(query, filter, limit);
+    const found =
+      query?.length === 0
+        ? []
+        : await tx.searchItems({ ...filter, query, without, sort, offset, limit: limit + 1 });
+    const items = found.slice(0, limit);
     const sources = await tx.sources([...new Set(items.map((item) => item.source_id))]);
     const topicIds = new Set([...sources.values()].map((source) => source.topic_id));
     const languages = new Map([...topicIds].map((id) => [id, topics.load(id).language]));
@@ -60,6 +75,6 @@ export function search(
       const source = sources.get(item.source_id) as SourceState;
       return { ...toEvent(item, source, languages.get(source.topic_id) ?? 'zh-CN'), topic_id: source.topic_id };
     });
-    return { events };
+    return { events, has_more: found.length > limit };
   });
 }

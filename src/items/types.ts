@@ -1,5 +1,6 @@
 import type { Entry } from '../feed/types.js';
 import type { SourceKey } from '../sources/types.js';
+import type { Query } from '../util/query/query.js';
 
 /** A stored item, without its full text. */
 export interface Item {
@@ -21,16 +22,28 @@ export interface Item {
   backlog: boolean;
   source_name: string | null;
   extra: string | null;
+  author: string | null;
+  /** A JSON list. */
+  categories: string | null;
 }
 
 export interface WholeItem extends Item {
   content: string | null;
+  /** A JSON list. */
+  enclosures: string | null;
+  comments_url: string | null;
+  image_url: string | null;
+  /** The text of the linked page, once it has been fetched. */
+  article: string | null;
 }
 
 export type ItemKey = Pick<Item, 'source_id' | 'item_id'>;
 
 /** Enough to pick items without reading their texts. */
-export type ItemRef = Pick<Item, 'source_id' | 'change_seq' | 'generation' | 'event_id' | 'content_hash'>;
+export type ItemRef = Pick<
+  Item,
+  'source_id' | 'item_id' | 'change_seq' | 'generation' | 'event_id' | 'content_hash'
+>;
 
 /** What a fetched entry is compared with. */
 export type KnownItem = Omit<Entry, 'description' | 'content'> &
@@ -81,7 +94,14 @@ export interface ItemRange {
   importedUntil: string | null;
 }
 
-export interface SearchFilter {
+export interface ItemSearch {
+  /** `null` takes every item that passes the filter. */
+  query: Query | null;
+  without?: Query;
+  /** By date is newest first. Without a query it is the only order. */
+  sort?: 'relevance' | 'date';
+  limit: number;
+  offset?: number;
   topicId?: string;
   /** The plain id. */
   sourceId?: string;

@@ -1,6 +1,7 @@
 import type { Topic } from '../config/topic.js';
+import { sourceIdIn } from '../config/topic.js';
 import type { Context } from '../context.js';
-import { exportEach } from '../exchange/export.js';
+import { exportEach, updateExports } from '../exchange/export.js';
 import { skipped } from '../items/results.js';
 import type { SourceResult } from '../options.js';
 import { forEachTopic, readTopic, selectTopics, syncTopic, unknownSource } from '../sources/sync.js';
@@ -62,17 +63,18 @@ function isWhollyOffline(results: SourceResult[]): boolean {
 }
 
 export async function refresh(context: Context, options: RefreshOptions): Promise<RefreshResult> {
-  const { source, force = false, dryRun = false, signal } = options;
+  const { force = false, dryRun = false, signal } = options;
   const { settings } = context.configuration();
 
   await context.topics.preload();
   const topics = selectTopics(context, options.topics);
+  const source = options.source && sourceIdIn(topics, options.source);
   const { done: states, problems } = await forEachTopic(context, topics, (topic) =>
     dryRun ? readTopic(context, topic, (state) => state) : syncTopic(context, topic),
   );
 
   const planned = states.flatMap((state) => planTopic(context, state, force));
-  const tasks = chooseTasks(planned, options, problems);
+  const tasks = chooseTasks(planned, { ...options, source }, problems);
   const warnings = [...context.warnings, ...adapterWarnings(tasks)];
   if (topics.length === 0 && problems.length === 0)
     warnings.push(`There are no topics in ${context.root}. "source add <topic> <url>" makes one.`);
@@ -92,8 +94,7 @@ export async function refresh(context: Context, options: RefreshOptions): Promis
   const isTouched = (topic: Topic): boolean =>
     source === undefined || topic.sources.some(({ id }) => id === source);
   const touched = states.map(({ topic }) => topic).filter(isTouched);
-  for (const exported of await exportEach(context, touched, settings.ingest_format))
-    warnings.push(...exported.warnings);
+  warnings.push(...(await exportEach(touched, (topic) => updateExports(context, topic))).flat());
 
   warnings.push(...(await prune(context, { archives: false })).warnings);
   return { results, offline: isWhollyOffline(results), problems, warnings };

@@ -53,6 +53,12 @@ function fromParsed({ feed, bodyHash, bytes }: Parsed, learned: Partial<SourceSt
   };
 }
 
+export function newHttpClient(context: Context, settings: Settings, signal: AbortSignal): HttpClient {
+  const { dispatcher, lookup } = context.options;
+  const { user_agent: userAgent, allowed_networks: allowedNetworks } = settings;
+  return new HttpClient({ dispatcher, lookup, userAgent, allowedNetworks, now: context.now, signal });
+}
+
 export class SourceReader {
   readonly http: HttpClient;
   /** Responses that more than one source of the pass will want. Each is dropped when the last has had it. */
@@ -63,9 +69,7 @@ export class SourceReader {
     settings: Settings,
     private readonly signal: AbortSignal,
   ) {
-    const { dispatcher, lookup } = context.options;
-    const { user_agent: userAgent, allowed_networks: allowedNetworks } = settings;
-    this.http = new HttpClient({ dispatcher, lookup, userAgent, allowedNetworks, now: context.now, signal });
+    this.http = newHttpClient(context, settings, signal);
   }
 
   /** Announces the sources of the pass, so that identical requests go out once. */
@@ -119,7 +123,7 @@ export class SourceReader {
       knownHash,
       origin,
     };
-    return this.context.parser.parse(job, this.signal);
+    return this.context.parser.run('feed', job, this.signal);
   }
 
   private get(request: FeedRequest, config: SourceConfig): Promise<FeedResponse> {

@@ -1,11 +1,15 @@
+import type { Topic } from '../config/topic.js';
 import type { Context } from '../context.js';
+import { stampOfFile } from '../exchange/export-inputs.js';
 import type { PlannedTask } from '../refresh/plan.js';
 import { adapterWarnings, planTopic } from '../refresh/plan.js';
 import type { TopicState } from '../sources/sync.js';
 import { forEachTopic, selectTopics, syncTopic } from '../sources/sync.js';
 import { describeProblem } from '../util/errors.js';
 import { callListener } from '../util/listeners.js';
-import { hasForeignFile } from './export-timing.js';
+
+const stampsOf = ({ paths }: Topic): string =>
+  [paths.health, paths.latest, paths.rules, paths.threads, paths.skryaDigest].map(stampOfFile).join();
 
 /** What every source is to do. It is worked out again only when the files or the database have changed. */
 export class CurrentPlan {
@@ -15,7 +19,10 @@ export class CurrentPlan {
 
   constructor(
     private readonly context: Context,
-    private readonly listeners: { onTopics(states: TopicState[]): void; onWarning?: (message: string) => void },
+    private readonly listeners: {
+      onTopics(states: TopicState[]): Promise<void>;
+      onWarning?: (message: string) => void;
+    },
   ) {}
 
   /** Resolves to `false`, having done next to nothing, if nothing has changed and `always` is not set. */
@@ -23,14 +30,14 @@ export class CurrentPlan {
     const { context } = this;
     const configuration = JSON.stringify(context.configuration());
     const topics = selectTopics(context);
-    const inputs = [configuration, await context.storage.version(), ...topics, ...topics.map(hasForeignFile)];
+    const inputs = [configuration, await context.storage.version(), ...topics, ...topics.map(stampsOf)];
     const isSame = inputs.length === this.inputs.length && inputs.every((input, i) => input === this.inputs[i]);
     if (isSame && !always) return false;
 
     const { done: states, problems } = await forEachTopic(context, topics, (topic) => syncTopic(context, topic));
     this.tasks = states.flatMap((state) => planTopic(context, state, false));
     this.inputs = inputs;
-    this.listeners.onTopics(states);
+    await this.listeners.onTopics(states);
     this.warnOnce([...problems.map(describeProblem), ...adapterWarnings(this.tasks)]);
     return true;
   }

@@ -1,6 +1,6 @@
 import pLimit from 'p-limit';
 import type { Context } from '../context.js';
-import { exportTopic } from '../exchange/export.js';
+import { updateExports } from '../exchange/export.js';
 import { prune } from '../upkeep/prune.js';
 import { callListener } from '../util/listeners.js';
 import { HOUR, MINUTE } from '../util/time.js';
@@ -33,14 +33,14 @@ export class Housekeeping {
 
   private async round(all: boolean): Promise<void> {
     await this.faults.guard('export', () =>
-      this.exports.flush(all, async (topic, format) => this.warn(await exportTopic(this.context, topic, format))),
+      this.exports.flush(all, async (topic) => this.warn(await updateExports(this.context, topic))),
     );
     if (!this.isTimeToPrune()) return;
     this.prunedAt = this.context.now();
-    await this.faults.guard('prune', async () => this.warn(await prune(this.context, {})));
+    await this.faults.guard('prune', async () => this.warn((await prune(this.context, {})).warnings));
   }
 
-  private warn({ warnings }: { warnings: string[] }): void {
+  private warn(warnings: string[]): void {
     for (const warning of warnings) callListener(this.onWarning, warning);
   }
 

@@ -32,7 +32,7 @@ export function startScheduler(context: Context, { onWarning, onError }: Schedul
   const { signal } = stopping.controller;
   const faults = new Faults(onError);
   const housekeeping = new Housekeeping(context, faults, signal, onWarning);
-  const onTopics = (states: TopicState[]): void => housekeeping.exports.observe(states, context.now());
+  const onTopics = (states: TopicState[]): Promise<void> => housekeeping.exports.observe(context, states);
   const plan = new CurrentPlan(context, { onTopics, onWarning });
   const fetching = new Fetching(context, plan, faults, signal);
 

@@ -5,14 +5,14 @@ import type { Store } from '../api.js';
 import { checked } from '../requests.js';
 import type { Scheduler } from '../scheduler/scheduler.js';
 import { StoreError } from '../util/errors.js';
+import { openApiDocument } from './api/openapi.js';
+import { ROUTES } from './api/routes.js';
 import { jsonBody } from './body.js';
 import { guard } from './guard.js';
 import type { Metrics } from './metrics.js';
-import { openApiDocument } from './openapi.js';
 import { pageRoutes } from './page/routes.js';
 import { CONTENT_SECURITY_POLICY } from './page/style.js';
 import { problem, STATUS_OF } from './problem.js';
-import { ROUTES } from './routes.js';
 
 export interface Service {
   store: Store;

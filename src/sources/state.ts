@@ -73,3 +73,6 @@ export function newSource(topicId: string, id: string): SourceState {
     ...NO_LEASE,
   };
 }
+
+/** A topic's id is a folder's name, so it has no slash. */
+export const plainIdOf = (key: SourceKey): string => key.slice(key.indexOf('/') + 1);

@@ -18,9 +18,17 @@ export const ITEM_LABELS = [
   'link_shared',
   'source_name',
   'extra',
+  'author',
+  'categories',
+  'enclosures',
+  'comments_url',
+  'image_url',
 ] as const;
 export const ITEM_TEXTS = ['title', 'description', 'content', 'content_hash', 'text_hash'] as const;
 export const ITEM_PLACE = ['generation', 'rank', 'last_seen_at'] as const;
 
 /** Between two exported events. */
 export const BETWEEN_EVENTS = ',\n';
+
+/** Scoring costs time for each match, and a word that is in most items ranks nothing anyway. */
+export const MOST_SCORED = 5000;

@@ -6,16 +6,16 @@ import type { ExportState, ImportedFile } from '../exchange/types.js';
 import type { LoggedAttempt } from '../health/types.js';
 import type {
   Item,
+  ItemKey,
   ItemPlace,
   ItemPlan,
   ItemRange,
   ItemRef,
+  ItemSearch,
   KnownItem,
-  SearchFilter,
   WholeItem,
 } from '../items/types.js';
 import type { Lease, SourceKey, SourceState } from '../sources/types.js';
-import type { Query } from '../util/query/query.js';
 
 export type SqlValue = string | number | null;
 
@@ -109,8 +109,10 @@ export interface ItemReads {
   lastChange(): Promise<number>;
   /** The topic's items with a higher change number than `after`, in that order, but no imported ones. */
   changedItems(topicId: string, after: number, limit: number): Promise<Item[]>;
-  /** The best of the newest matches, best first. */
-  searchItems(query: Query, filter: SearchFilter, limit: number): Promise<Item[]>;
+  /** In the order of `keys`, without those that are gone. */
+  itemsByKey(keys: readonly ItemKey[]): Promise<Item[]>;
+  /** By relevance, only the newest `MOST_SCORED` matches are ranked. */
+  searchItems(search: ItemSearch): Promise<Item[]>;
 }
 
 export interface ItemWrites {
@@ -118,6 +120,8 @@ export interface ItemWrites {
   applyItemPlans(plans: readonly ItemPlan[]): Promise<void>;
   /** Carries each source's items from the generation before `generation` into it. */
   restampItems(stamps: readonly Pick<ItemPlace, 'source_id' | 'generation' | 'last_seen_at'>[]): Promise<void>;
+  /** It becomes searchable, and the item gets no change number. */
+  saveArticle(key: ItemKey, article: string): Promise<void>;
   /** Spares any item that has changed or moved since its ref was read. Resolves to how many went. */
   deleteItems(refs: readonly ItemRef[]): Promise<number>;
   deleteFormerEvents(topicId: string, replacedUntil: string): Promise<void>;

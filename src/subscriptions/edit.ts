@@ -4,7 +4,7 @@ import { editListFile, entryId } from '../config/list-editor.js';
 import { namesSecret } from '../config/source-config.js';
 import type { Topic } from '../config/topic.js';
 import type { Context } from '../context.js';
-import { exportTopic } from '../exchange/export.js';
+import { updateExports } from '../exchange/export.js';
 import { describeSource, type SourceStatus } from '../health/source-status.js';
 import { afterReset } from '../health/transitions.js';
 import { removed } from '../sources/reconcile.js';
@@ -40,7 +40,7 @@ export interface AddSourceOptions extends AddressOptions {
   name?: string;
 }
 
-const RSSHUB_KEYS = ['route', 'instance_urls'];
+const RSSHUB_KEYS = ['route', 'instance', 'instance_urls'];
 
 type Change = (state: SourceState) => SourceState;
 
@@ -64,8 +64,8 @@ export const editSources = <T>(context: Context, topicId: string, edit: (editor:
 /** Carries an edit through to the database and the exported files. */
 async function settle(context: Context, topicId: string, id: string, change?: Change): Promise<SourceEditResult> {
   const adjust = (state: SourceState): SourceState => (change && state.id === id ? change(state) : state);
-  const { topic, sources, settings } = await writeTopic(context, topicId, { adjust });
-  const { warnings } = await exportTopic(context, topic, settings.ingest_format);
+  const { topic, sources } = await writeTopic(context, topicId, { adjust });
+  const warnings = await updateExports(context, topic);
   const state = sources.find((it) => it.id === id && it.removed_at === null);
   return {
     topic_id: topicId,
@@ -182,16 +182,27 @@ async function editSource(
   return settle(context, topic.id, id);
 }
 
-export function setEnabled(
+export interface SourceChanges {
+  name?: string;
+  weight?: number;
+  enabled?: boolean;
+}
+
+export function updateSource(
   context: Context,
   topic: Topic,
   id: string,
-  enabled: boolean,
+  changes: SourceChanges,
 ): Promise<SourceEditResult> {
+  const given = Object.entries(changes).filter(([, value]) => value !== undefined);
+  if (given.length === 0) throw new StoreError('invalid_input', 'Give a name, a weight or whether it is enabled.');
   const editEntry = (editor: ListEditor): void => {
-    if (!enabled || editor.entry(id)?.enabled !== undefined) editor.set(id, 'enabled', enabled);
+    for (const [key, value] of given) {
+      const isDefault = key === 'enabled' && value === true && editor.entry(id)?.enabled === undefined;
+      if (!isDefault) editor.set(id, key, value);
+    }
   };
-  return editSource(context, topic, id, editEntry, (state) => ({ ...state, enabled }));
+  return editSource(context, topic, id, editEntry, (state) => ({ ...state, ...Object.fromEntries(given) }));
 }
 
 export const removeSource = (context: Context, topic: Topic, id: string): Promise<SourceEditResult> =>

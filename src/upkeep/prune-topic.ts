@@ -1,11 +1,16 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import { topicPaths } from '../config/data-root.js';
 import type { Settings } from '../config/settings.js';
+import type { Thread } from '../config/threads-file.js';
+import { readThreads, threadMatcher } from '../config/threads-file.js';
 import type { Context } from '../context.js';
+import { itemKey } from '../digests/stories/stories.js';
 import type { Digest } from '../digests/types.js';
 import type { ItemRef } from '../items/types.js';
 import type { SourceKey } from '../sources/types.js';
 import type { ReadTx } from '../storage/storage.js';
 import { chunks } from '../util/collections.js';
+import type { ConfigProblem } from '../util/errors.js';
 import { isForgotten, keepSince, oldDigests, oldItemRanges } from './retention.js';
 
 /** Small enough for one transaction to hold the lock and the event loop only briefly. */
@@ -14,6 +19,7 @@ const ITEMS_AT_ONCE = 200;
 export interface Pruned {
   items: number;
   sources: number;
+  problems?: ConfigProblem[];
 }
 
 interface Expired {
@@ -23,14 +29,47 @@ interface Expired {
   digests: Digest[];
 }
 
-async function findExpired(tx: ReadTx, topicId: string, now: number, settings: Settings): Promise<Expired> {
+/** Those of the old items that no digest which stays has, and no thread. */
+async function unneeded(tx: ReadTx, old: ItemRef[], digests: Digest[], threads: Thread[]): Promise<ItemRef[]> {
+  if (old.length === 0) return old;
+  const shown = new Set((await tx.appearances(digests)).map(itemKey));
+  const unshown = old.filter((ref) => !shown.has(itemKey(ref)));
+  if (threads.length === 0) return unshown;
+  const threadsOf = threadMatcher(threads);
+  const followed = new Set<number>();
+  for (const refs of chunks(unshown, ITEMS_AT_ONCE)) {
+    for (const item of await tx.items(refs)) if (threadsOf(item).length > 0) followed.add(item.change_seq);
+    await nextTurn();
+  }
+  return unshown.filter((ref) => !followed.has(ref.change_seq));
+}
+
+async function findExpired(
+  tx: ReadTx,
+  topicId: string,
+  threads: Thread[],
+  now: number,
+  settings: Settings,
+): Promise<Expired> {
   const since = keepSince(now, settings);
   const sources = await tx.sourcesOf(topicId);
   const forgotten = sources.filter((state) => isForgotten(state, since));
+  const old = await tx.itemsIn(sources.flatMap((state) => oldItemRanges(state, since, settings)));
+  const digests = await tx.digests(topicId);
+  // Nobody looks back on a topic that was removed long ago.
+  const isGone = sources.length > 0 && forgotten.length === sources.length;
+  const expiredDigests = isGone
+    ? digests.filter((it) => it.recorded_at <= since)
+    : oldDigests(digests, since, now, settings);
   return {
-    items: await tx.itemsIn(sources.flatMap((state) => oldItemRanges(state, since, settings))),
+    items: await unneeded(
+      tx,
+      old,
+      digests.filter((digest) => !expiredDigests.includes(digest)),
+      threads,
+    ),
     sources: new Set(forgotten.map((state) => state.source_id)),
-    digests: oldDigests(await tx.digests(topicId), since, now, settings),
+    digests: expiredDigests,
   };
 }
 
@@ -45,7 +84,10 @@ export async function pruneTopic(context: Context, topicId: string, dryRun: bool
   const { storage } = context;
   const { settings } = context.configuration();
   const since = keepSince(context.now(), settings);
-  const expired = await storage.read((tx) => findExpired(tx, topicId, context.now(), settings));
+  const threads = readThreads(topicPaths(context.root, topicId).threads);
+  // Any item might belong to the thread that cannot be read.
+  if (threads.problems.length > 0) return { items: 0, sources: 0, problems: threads.problems };
+  const expired = await storage.read((tx) => findExpired(tx, topicId, threads.entries, context.now(), settings));
   if (dryRun) return { items: expired.items.length, sources: expired.sources.size };
 
   const lock = { topic: topicId };

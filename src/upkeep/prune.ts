@@ -5,6 +5,7 @@ import { markTopicsFolder, missingTopics, removeSources } from '../sources/missi
 import { removed } from '../sources/reconcile.js';
 import { forEachTopic, readTopic, selectTopics, syncTopic, writeTopic } from '../sources/sync.js';
 import type { ConfigProblem } from '../util/errors.js';
+import { describeProblem } from '../util/errors.js';
 import { pruneTopic } from './prune-topic.js';
 import { isAbandoned, keepSince } from './retention.js';
 
@@ -56,7 +57,8 @@ export async function prune(context: Context, { dryRun = false, archives = true 
   const deleted = { items: 0, sources: 0 };
   for (const id of await context.storage.read((tx) => tx.topicIds())) {
     if (spared.has(id)) continue;
-    const { items, sources } = await pruneTopic(context, id, dryRun);
+    const { items, sources, problems: inThreads = [] } = await pruneTopic(context, id, dryRun);
+    if (inThreads[0]) warnings.push(`${id} was not pruned. ${describeProblem(inThreads[0])}`);
     deleted.items += items;
     deleted.sources += sources;
   }

@@ -43,3 +43,24 @@ export function* chunksBySize<T>(items: Iterable<T>, limit: number, sizeOf: (ite
   }
   if (chunk.length > 0) yield chunk;
 }
+
+export interface PageOptions {
+  /** All by default. */
+  limit?: number;
+  /** How many to pass over. */
+  offset?: number;
+}
+
+export const pageOf = <T>(items: readonly T[], { offset = 0, limit = Infinity }: PageOptions): T[] =>
+  items.slice(offset, offset + limit);
+
+/** Each run of neighbours that have one key. */
+export function runsOf<T, Key>(items: readonly T[], keyOf: (item: T) => Key): [Key, T[]][] {
+  const runs: [Key, T[]][] = [];
+  for (const item of items) {
+    const last = runs.at(-1);
+    if (last?.[0] === keyOf(item)) last[1].push(item);
+    else runs.push([keyOf(item), [item]]);
+  }
+  return runs;
+}

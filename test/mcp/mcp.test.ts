@@ -41,7 +41,7 @@ test('a real client calls each tool', async () => {
     markdown: expect.stringContaining('b failed its last fetch'),
   });
   expect(await call('diagnose_source', { id: 'b' })).toMatchObject({
-    source: { last_error_kind: 'http', advice: expect.any(String) },
+    source: { last_error_kind: 'http', advice: expect.stringContaining('the tool replace_source') },
   });
   expect(await call('reset_source', { id: 'b' })).toMatchObject({ source: { consecutive_failures: 0 } });
   expect(await call('push_results', { items: [], error: 'quota' })).toMatchObject({ outcome: 'failed' });
@@ -63,12 +63,33 @@ test('a real client calls each tool', async () => {
     source: { url: server.url('/new') },
   });
 
+  expect(await call('list_digests')).toMatchObject({ digests: [{ recorded: 2 }] });
+  expect(await call('get_digest')).toMatchObject({ events: [{ number: 1 }, { number: 2 }] });
+  expect(await call('get_item', { number: 2 })).toMatchObject({ items: [{ content: 'All about one.' }] });
+  expect(await call('add_rule', { match: '芯片', action: 'mute', id: 'x' })).toMatchObject({ matches: 1 });
+  expect(await call('list_rules')).toMatchObject({ rules: [{ id: 'x' }] });
+  expect(await call('remove_rule', { id: 'x' })).toMatchObject({ removed: 'x' });
+  expect(await call('add_thread', { name: '芯片' })).toMatchObject({ thread: { id: '芯片' } });
+  expect(await call('get_threads')).toMatchObject({ threads: [{ id: '芯片' }] });
+  expect(await call('get_threads', { id: '芯片' })).toMatchObject({ events: [{ title: '芯片新闻' }] });
+  expect(await call('remove_thread', { id: '芯片' })).toMatchObject({ removed: '芯片' });
+  expect(await call('update_source', { id: 'c', name: 'Third' })).toMatchObject({ source: { name: 'Third' } });
+  expect(await call('remove_source', { id: 'third' })).toMatchObject({ source_id: 'c', source: null });
+  expect((await call('remove_source', { id: 'c' })).error.message).toContain('the tool health_report lists');
+
   const { tools } = await client.listTools();
   expect(new Set(tools.map(({ name }) => name))).toEqual(called);
   expect(tools.find(({ name }) => name === 'rank_digest').inputSchema).toMatchObject({
     required: ['topic'],
-    properties: { topic: { type: 'string' }, limit: { type: 'integer', maximum: 50 } },
+    properties: { topic: { type: 'string' }, limit: { type: 'integer', maximum: 200 } },
   });
+  expect(tools.length).toBeLessThan(24);
+  expect(tools.filter(({ annotations }) => annotations.destructiveHint).map(({ name }) => name)).toEqual([
+    'replace_source',
+    'remove_source',
+    'remove_rule',
+    'remove_thread',
+  ]);
 });
 
 test('results are bounded in size, and say what was left out', async () => {
@@ -87,4 +108,33 @@ test('results are bounded in size, and say what was left out', async () => {
 
 test('it ends when the host closes its input, having written nothing but the protocol', async () => {
   expect(await command(dataRoot(), 'mcp')).toMatchObject({ code: 0, stdout: '', stderr: '' });
+});
+
+test('a model can page through every candidate and a long text, and skim 200 at once', async () => {
+  const root = dataRoot([{ id: 'a', name: 'A source with a long name', url: 'feed.xml' }]);
+  const text = 'word '.repeat(9000).trim();
+  const items = [...Array(250).keys()].map((n) =>
+    story(n, { title: `${n} ${'headline '.repeat(20)}`, text: n === 0 ? text : 'x'.repeat(500) }),
+  );
+  root.write('topics/news/feed.xml', rss(items));
+  const { call } = await connect(root);
+  await call('refresh');
+  const compact = await call('rank_digest', { compact: true });
+  expect([compact.events.length, compact.next_offset, compact.size <= 40_000]).toEqual([200, 200, true]);
+
+  const ids = [];
+  for (let offset = 0; offset !== undefined; ) {
+    const page = await call('rank_digest', { limit: 50, offset });
+    ids.push(...page.events.map(({ event_id }) => event_id));
+    offset = page.next_offset;
+  }
+  expect([ids.length, new Set(ids).size]).toEqual([250, 250]);
+
+  let whole = '';
+  for (let offset = 0; offset !== undefined; ) {
+    const [page] = (await call('get_item', { event_id: ids[0], offset })).items;
+    whole += page.content;
+    offset = page.next_offset;
+  }
+  expect(whole).toBe(text);
 });

@@ -60,6 +60,15 @@ test('each route does its job', async () => {
   const [{ event_id }] = (await call('POST ~/digests/rank', { limit: 1 })).body.events;
   await ok('POST ~/digests', { event_ids: [event_id], id: 'today' }, { recorded: 1 });
   await ok('POST ~/digests/rank', { repeats: 'skip' }, { events: [] });
+  await ok('GET ~/digests', undefined, { digests: [{ id: 'today' }] });
+  await ok('GET ~/digests/latest', undefined, { events: [{ number: 1 }] });
+  await ok(`GET ~/items/${event_id}`, undefined, { items: [{ shown_in: [{ id: 'today' }] }] });
+  await ok('POST ~/items', { number: 1 }, { items: [{ event_id }] });
+  await ok('POST ~/threads', { name: 'story', id: 't' }, { thread: { id: 't' } });
+  await ok('GET ~/threads', undefined, { threads: [{ id: 't' }] });
+  await ok('GET ~/threads/t', undefined, { events: [{ event_id }] });
+  await ok('DELETE ~/threads/t', undefined, { removed: 't' });
+  await ok('POST /api/connect', { limit: 5 }, { format: 'v1' });
   await ok('POST ~/rules', { match: 'story', action: 'mute', id: 'x' }, { matches: 1 });
   await ok('GET ~/rules', undefined, { rules: [{ id: 'x' }] });
   await ok('DELETE ~/rules/x', undefined, { removed: 'x' });
@@ -94,9 +103,7 @@ test('metrics, the schema and the log', async () => {
     required: ['event_ids'],
     properties: { event_ids: { type: 'array' }, id: { type: 'string' } },
   });
-  expect(paths['/api/search'].get.parameters).toContainEqual(
-    expect.objectContaining({ name: 'q', required: true }),
-  );
+  expect(paths['/api/search'].get.parameters).toContainEqual(expect.objectContaining({ name: 'q', in: 'query' }));
   for (const line of serve.output.stderr.trim().split('\n')) expect(line).toMatch(/^\d{4}-\S+Z \w+ \S/);
 });
 

@@ -292,10 +292,10 @@ export function storageContract(name, newDatabase) {
         const refs = await tx.itemsIn([all]);
         await generation(tx, 'a', 4, ['item1']);
         expect([await tx.deleteItems(refs), await within({}), await tx.lastChange()]).toEqual([3, ['item1'], 4]);
-        expect(await tx.searchItems(parseQuery('item2'), {}, 9)).toEqual([]);
+        expect(await tx.searchItems({ query: parseQuery('item2'), limit: 9 })).toEqual([]);
       });
       await storage.compact();
-      expect(await storage.read((tx) => tx.searchItems(parseQuery('item1'), {}, 9))).toHaveLength(1);
+      expect(await storage.read((tx) => tx.searchItems({ query: parseQuery('item1'), limit: 9 }))).toHaveLength(1);
     });
 
     test('events as JSON equal the events that the library returns', async () => {
@@ -317,10 +317,35 @@ export function storageContract(name, newDatabase) {
       });
     });
 
+    test('search orders by date, leaves words out, pages, and finds an article', async () => {
+      const { write } = await setUp();
+      await write(async (tx) => {
+        const dated = ['chip b', 'chip c', 'other d', 'chip a'].map((title, i) => ({
+          title,
+          guid: title,
+          published_at: day([2, 3, 4, 1][i]),
+        }));
+        const [first] = await tx.items(await tx.latestItems([await generation(tx, 'a', 9, dated)]));
+        const found = async (search) =>
+          titles(await tx.searchItems({ query: parseQuery('chip'), limit: 9, ...search }));
+        expect(await found({ sort: 'date', offset: 1 })).toEqual(['chip b', 'chip a']);
+        expect(await found({ without: parseQuery('b OR c') })).toEqual(['chip a']);
+        expect(await found({ query: null, without: parseQuery('c'), limit: 2 })).toEqual(['other d', 'chip b']);
+        await tx.saveArticle(first, 'A zeppelin');
+        expect(await found({ query: parseQuery('zeppelin chip OR other') })).toEqual(
+          expect.arrayContaining(['chip b', 'other d']),
+        );
+        expect(await tx.wholeItems(await tx.itemsByKey([{ ...first, item_id: 'gone' }, first]))).toMatchObject([
+          { article: 'A zeppelin', change_seq: 1 },
+        ]);
+      });
+    });
+
     test('search finds stems, phrases and Chinese, puts titles first, and follows edits', async () => {
       const { write } = await setUp();
       await write(async (tx) => {
-        const found = async (words, filter = {}) => titles(await tx.searchItems(parseQuery(words), filter, 9));
+        const found = async (words, filter = {}) =>
+          titles(await tx.searchItems({ query: parseQuery(words), limit: 9, ...filter }));
         const inText = {
           guid: 'x',
           title: 'Notes',

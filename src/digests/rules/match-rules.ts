@@ -13,6 +13,8 @@ type Field = Rule['in'];
 const TEXTS: Record<Field, (item: Item) => string[]> = {
   title: (item) => [item.title],
   text: (item) => [item.title, item.description],
+  category: (item) => JSON.parse(item.categories ?? '[]'),
+  author: (item) => [item.author ?? ''],
 };
 
 export const isInForce = ({ until }: Rule, now: number): boolean =>

@@ -1,16 +1,10 @@
 import { parseDate } from '../../util/dates/parse-date.js';
-import { isWebUrl, resolveUrl, webLink } from '../../util/web/links.js';
-import { decodeEntities, htmlToText, titleText } from '../html-text.js';
+import { isWebUrl, webLink } from '../../util/web/links.js';
+import { decodeEntities, firstImage, htmlToText, titleText } from '../html-text.js';
 import type { RawEntry } from '../types.js';
-import { RAW } from './repair.js';
-
-/** An element as rss-parser hands it over: its text alone, or its text, attributes and children. */
-export type XmlNode = string | XmlElement;
-export interface XmlElement {
-  _?: string;
-  $?: Record<string, string | undefined>;
-  [child: `${typeof RAW}${string}`]: XmlNode[] | undefined;
-}
+import { DETAIL_ELEMENTS, detailsOf } from './xml-details.js';
+import type { XmlElement, XmlNode } from './xml-node.js';
+import { attribute, baseOf, firstOf, textOf } from './xml-node.js';
 
 // Each list is in order of preference. RSS and Atom names have no prefix, so each is also found in the other.
 const TITLES = ['title', 'dc:title', 'media:title', 'itunes:title'];
@@ -19,32 +13,15 @@ const CONTENTS = ['content:encoded', 'content', 'xhtml:body', 'body'];
 const DATES = ['pubdate', 'published', 'issued', 'dc:issued', 'dc:date', 'date', 'created', 'dc:created'];
 const UPDATES = ['updated', 'modified', 'dc:modified'];
 const OTHERS = ['link', 'guid', 'id', 'enclosure', 'media:content', 'media:group'];
-export const ENTRY_ELEMENTS = [...TITLES, ...SUMMARIES, ...CONTENTS, ...DATES, ...UPDATES, ...OTHERS];
-
-// Made once: an entry is asked for thirty names, and V8 looks up a freshly joined string far more slowly.
-const KEYS = new Map(ENTRY_ELEMENTS.map((name) => [name, `${RAW}${name}` as const]));
-
-export const childrenOf = (node: XmlNode, name: string): XmlNode[] =>
-  typeof node === 'string' ? [] : (node[KEYS.get(name) ?? `${RAW}${name}`] ?? []);
-export const textOf = (node: XmlNode | undefined): string =>
-  (typeof node === 'string' ? node : (node?._ ?? '')).trim();
-export const attribute = (node: XmlNode, name: string): string =>
-  typeof node === 'string' ? '' : (node.$?.[name]?.trim() ?? '');
-
-function firstOf<T>(node: XmlNode, names: string[], read: (child: XmlNode, name: string) => T | null): T | null {
-  for (const name of names) {
-    for (const child of childrenOf(node, name)) {
-      const value = read(child, name);
-      if (value) return value;
-    }
-  }
-  return null;
-}
-
-function baseOf(node: XmlNode, outer: string | undefined): string | undefined {
-  const own = attribute(node, 'xml:base');
-  return (own && resolveUrl(own, outer)) || outer;
-}
+export const ENTRY_ELEMENTS = [
+  ...TITLES,
+  ...SUMMARIES,
+  ...CONTENTS,
+  ...DATES,
+  ...UPDATES,
+  ...OTHERS,
+  ...DETAIL_ELEMENTS,
+];
 
 /** `untyped` reads an element that states no type. */
 function plainText(node: XmlNode, untyped: (text: string) => string): string {
@@ -97,12 +74,21 @@ export function toRawEntry(
   const hints = { timezone, chinese: /[\u4e00-\u9fff]/.test(title) };
   const inMediaGroup = (group: XmlNode): string | null =>
     firstOf(group, ['media:description'], (node) => plainText(node, (text) => htmlToText(text, false)));
+  const base = baseOf(entry, feedBase);
+  const { authors, categories, enclosures, comments_url, image_url } = detailsOf(entry, base);
   return {
     guid: firstOf(entry, ['guid', 'id'], textOf) ?? attribute(entry, 'rdf:about'),
-    url: linkOf(entry, baseOf(entry, feedBase)),
+    url: linkOf(entry, base),
     title,
     summary: firstOf(entry, SUMMARIES, bodyText) ?? firstOf(entry, ['media:group'], inMediaGroup) ?? '',
     content: firstOf(entry, CONTENTS, bodyText) ?? '',
     published_at: firstOf(entry, [...DATES, ...UPDATES], (node) => parseDate(textOf(node), hints)),
+    authors,
+    categories,
+    enclosures,
+    comments_url,
+    image_url:
+      image_url ||
+      webLink(firstOf(entry, [...CONTENTS, ...SUMMARIES], (node) => firstImage(textOf(node))) ?? '', base),
   };
 }

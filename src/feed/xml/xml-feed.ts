@@ -4,18 +4,13 @@ import type { Feed, FeedContext } from '../feed.js';
 import type { Entry } from '../types.js';
 import { expandDeclaredEntities } from './entities.js';
 import { RAW, type RepairedFeed, repairFeed } from './repair.js';
-import {
-  attribute,
-  childrenOf,
-  ENTRY_ELEMENTS,
-  textOf,
-  titleOf,
-  toRawEntry,
-  type XmlElement,
-} from './xml-entry.js';
+import { authorsOf } from './xml-details.js';
+import { ENTRY_ELEMENTS, titleOf, toRawEntry } from './xml-entry.js';
+import type { XmlElement } from './xml-node.js';
+import { attribute, childrenOf, textOf } from './xml-node.js';
 
 const ROOT_OR_COMMENT = /<!--|<(?:[\w.-]{1,50}:)?(rss|feed|rdf)(?=[\s>/])/gi;
-const FEED_ELEMENTS = ['title', 'link', 'ttl'];
+const FEED_ELEMENTS = ['title', 'link', 'ttl', 'author'];
 const LOCAL_NAMES = new Set([...FEED_ELEMENTS, ...ENTRY_ELEMENTS].map((name) => name.replace(/.*:/, '')));
 
 /** The prefix we know each namespace by, whatever a feed binds it to. */
@@ -76,7 +71,7 @@ function parseDocument(
 }
 
 /** A feed read from a file has no address, but usually says where it lives. */
-function baseOf(head: XmlElement, repaired: RepairedFeed, baseUrl: string | undefined): string | undefined {
+function feedBaseOf(head: XmlElement, repaired: RepairedFeed, baseUrl: string | undefined): string | undefined {
   const ownAddress = childrenOf(head, 'link')
     .map((link) => textOf(link) || attribute(link, 'href'))
     .find(isWebUrl);
@@ -104,10 +99,15 @@ async function parseRepaired(repaired: RepairedFeed, isAtom: boolean, context: F
   const { documents, namespaces } = repaired;
 
   const head = await parseDocument(documents.pop() ?? '', namespaces);
-  const base = baseOf(head, repaired, context.baseUrl);
+  const base = feedBaseOf(head, repaired, context.baseUrl);
   const entries: Entry[] = [];
   const take = (items: XmlElement[]): void => {
-    for (const item of items) entries.push(context.finish(toRawEntry(item, base, context.timezone, isAtom)));
+    for (const item of items) {
+      const raw = toRawEntry(item, base, context.timezone, isAtom);
+      // In Atom, the feed's author is that of every entry that names none.
+      if (isAtom && raw.authors?.length === 0) raw.authors = authorsOf(head);
+      entries.push(context.finish(raw));
+    }
   };
   for (let xml = documents.shift(); xml; xml = documents.shift())
     take((await parseDocument(xml, namespaces)).items);

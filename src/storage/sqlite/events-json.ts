@@ -3,7 +3,7 @@
 import { sql } from 'drizzle-orm';
 import type { ItemRef } from '../../items/types.js';
 import type { SourceKey } from '../../sources/types.js';
-import { groupBy } from '../../util/collections.js';
+import { runsOf } from '../../util/collections.js';
 import { BETWEEN_EVENTS } from '../rows.js';
 import type { SourceLabel } from '../storage.js';
 import type { Connection } from './connection.js';
@@ -45,7 +45,7 @@ export function eventsJson(
   labels: ReadonlyMap<SourceKey, SourceLabel>,
 ): Buffer {
   const parts: Buffer[] = [];
-  for (const [key, own] of groupBy(refs, (ref) => ref.source_id)) {
+  for (const [key, own] of runsOf(refs, (ref) => ref.source_id)) {
     const { source_name, ...shared } = labels.get(key) as SourceLabel;
     const opening = `${JSON.stringify(shared).slice(0, -1)},`;
     const numbers = JSON.stringify(own.map((ref) => ref.change_seq));

@@ -7,15 +7,27 @@ import type { Connection } from './connection.js';
 import { readCounter } from './counters.js';
 import { eventsJson } from './events-json.js';
 import { formerEvent, sourceItem as item, source } from './schema.js';
-import { bestMatches } from './search.js';
+import { findItems } from './search.js';
 import { isAmong, param, prepared } from './statements.js';
 
-const { content, description, guid, guid_shared, text_hash, last_seen_at, imported_at, ...brief } =
-  getTableColumns(item);
+const {
+  content,
+  description,
+  guid,
+  guid_shared,
+  text_hash,
+  last_seen_at,
+  imported_at,
+  enclosures,
+  comments_url,
+  image_url,
+  article,
+  ...brief
+} = getTableColumns(item);
 const { source_id, change_seq, generation, event_id, content_hash } = item;
 
 const ITEM = { ...brief, description };
-const REF = { source_id, change_seq, generation, event_id, content_hash };
+const REF = { source_id, item_id: item.item_id, change_seq, generation, event_id, content_hash };
 
 const ofSource = eq(source_id, param('source_id'));
 const byNumber = eq(change_seq, param('change_seq'));
@@ -24,7 +36,7 @@ const isAtOrBefore = (column: SQLWrapper, time: string): SQL =>
 
 const selectKnown = prepared((orm) =>
   orm
-    .select({ ...brief, guid, guid_shared, text_hash })
+    .select({ ...brief, guid, guid_shared, text_hash, enclosures, comments_url, image_url })
     .from(item)
     .where(ofSource)
     .orderBy(desc(generation)),
@@ -47,9 +59,15 @@ const selectRange = prepared((orm) => {
 const selectItem = prepared((orm) => orm.select(ITEM).from(item).where(byNumber));
 const selectWhole = prepared((orm) =>
   orm
-    .select({ ...ITEM, content })
+    .select({ ...ITEM, content, enclosures, comments_url, image_url, article })
     .from(item)
     .where(byNumber),
+);
+const selectByKey = prepared((orm) =>
+  orm
+    .select(ITEM)
+    .from(item)
+    .where(and(ofSource, eq(item.item_id, param('item_id')))),
 );
 const selectRecent = prepared((orm) => {
   const isRecent = or(eq(generation, param('generation')), gte(last_seen_at, param('since')));
@@ -99,6 +117,7 @@ export const itemReads = (on: Connection): ItemReads => ({
   itemsIn: async (ranges) => ranges.flatMap((range) => selectRange(on).all(range)),
   items: async (refs) => refs.flatMap((ref) => selectItem(on).all(ref)),
   wholeItems: async (refs) => refs.flatMap((ref) => selectWhole(on).all(ref)),
+  itemsByKey: async (keys) => keys.flatMap((key) => selectByKey(on).all(key)),
   eventsJson: async (refs, labels) => eventsJson(on, refs, labels),
   recentItems: async (sources, since) =>
     sources.flatMap((each) =>
@@ -109,6 +128,5 @@ export const itemReads = (on: Connection): ItemReads => ({
   itemsByEventId: async (topicId, eventIds) => itemsByEventId(on, topicId, eventIds),
   lastChange: async () => readCounter(on, 'change_seq'),
   changedItems: async (topicId, after, limit) => changedItems(on, topicId, after, limit),
-  searchItems: async (query, filter, limit) =>
-    bestMatches(on, query, filter, limit).flatMap((match) => selectItem(on).all(match)),
+  searchItems: async (search) => findItems(on, search).flatMap((match) => selectItem(on).all(match)),
 });

@@ -5,6 +5,7 @@ import type { ItemWrites } from '../storage.js';
 import type { Connection } from './connection.js';
 import { readCounter, setCounter } from './counters.js';
 import { formerEvent, sourceItem as item, source } from './schema.js';
+import type { Indexed } from './search-index.js';
 import { updateIndex } from './search-index.js';
 import { param, params, prepared, rowParams } from './statements.js';
 
@@ -15,6 +16,7 @@ const INDEXED = {
   title: item.title,
   description: item.description,
   content: item.content,
+  article: item.article,
 };
 
 const update = (names: readonly string[]) =>
@@ -23,6 +25,7 @@ const update = (names: readonly string[]) =>
 const insert = prepared((orm) => orm.insert(item).values(rowParams(item)));
 const rewrite = update([...ITEM_LABELS, ...ITEM_TEXTS, ...ITEM_PLACE, 'change_seq', 'imported_at', 'backlog']);
 const relabel = update(ITEM_LABELS);
+const setArticle = update(['article']);
 const move = update(ITEM_PLACE);
 const selectIndexed = prepared((orm) => orm.select(INDEXED).from(item).where(thisItem));
 const insertFormer = prepared((orm) =>
@@ -44,12 +47,14 @@ function writeItems(on: Connection, items: ItemWrite[]): void {
   // The numbers are taken under the write lock, so their order is commit order.
   const last = readCounter(on, 'change_seq');
   setCounter(on, 'change_seq', last + items.length);
-  const replaced = items.flatMap((each) => (each.isNew ? [] : selectIndexed(on).all(each)));
+  const replaced: Indexed[] = [];
   const indexed = items.map((each, i) => {
-    const own = { change_seq: last + i + 1, first_seen_at: each.last_seen_at };
+    const [before] = each.isNew ? [] : selectIndexed(on).all(each);
+    if (before) replaced.push(before);
+    const own = { change_seq: last + i + 1, first_seen_at: each.last_seen_at, article: before?.article ?? null };
     (each.isNew ? insert : rewrite)(on).run(each.entry, each, own);
     const { title, description, content } = each.entry;
-    return { change_seq: own.change_seq, title, description, content };
+    return { change_seq: own.change_seq, title, description, content, article: own.article };
   });
   updateIndex(on, replaced, indexed);
 }
@@ -69,6 +74,16 @@ export const itemWrites = (on: Connection): ItemWrites => ({
 
   async restampItems(stamps) {
     for (const stamp of stamps) restamp(on).run(stamp);
+  },
+
+  async saveArticle(key, article) {
+    const before = selectIndexed(on).all(key);
+    setArticle(on).run({ article }, key);
+    updateIndex(
+      on,
+      before,
+      before.map((each) => ({ ...each, article })),
+    );
   },
 
   async deleteItems(refs) {

@@ -23,6 +23,9 @@ export const topic = sqliteTable('topic', {
   published_export: integer().notNull().default(0),
   archived_hash: text(),
   adopted_hash: text(),
+  recorded_hash: text(),
+  health_inputs: text(),
+  ingest_inputs: text(),
 });
 
 export const source = sqliteTable(
@@ -84,7 +87,7 @@ export const source = sqliteTable(
   (table) => [index('source_by_topic').on(table.topic_id)],
 );
 
-// The long texts come last, so that reading the other columns never touches an overflow page.
+// The columns that a refresh reads most come before the long texts, so that they never touch an overflow page.
 export const sourceItem = sqliteTable(
   'source_item',
   {
@@ -112,6 +115,12 @@ export const sourceItem = sqliteTable(
     extra: text(),
     description: text().notNull(),
     content: text(),
+    author: text(),
+    categories: text(),
+    enclosures: text(),
+    comments_url: text(),
+    image_url: text(),
+    article: text(),
   },
   (table) => [
     primaryKey({ columns: [table.source_id, table.item_id] }),

@@ -10,12 +10,13 @@ export interface Indexed {
   title: string;
   description: string;
   content: string | null;
+  article: string | null;
 }
 
-const indexRow = ({ change_seq, title, description, content }: Indexed): [number, string, string] => [
+const indexRow = ({ change_seq, title, description, content, article }: Indexed): [number, string, string] => [
   change_seq,
   indexText(title),
-  indexBody(description, content),
+  indexBody(description, content, article),
 ];
 
 const PAGES_AT_ONCE = 100;

@@ -1,26 +1,35 @@
 import { and, eq, type SQL, sql } from 'drizzle-orm';
-import type { SearchFilter } from '../../items/types.js';
+import type { ItemSearch } from '../../items/types.js';
 import type { Query } from '../../util/query/query.js';
+import { MOST_SCORED } from '../rows.js';
 import type { Connection } from './connection.js';
 import { sourceItem as item, source } from './schema.js';
 
-/** Scoring costs time for each match, and a word that is in most items ranks nothing anyway. */
-const MOST_SCORED = 5000;
 const TITLE_WEIGHT = 5;
 
 /** Up to this many items, listing them beforehand is cheaper than looking up each match to see whose it is. */
 const FEW_ITEMS = 10_000;
 
-/** What follows `FROM item_search`, up to the match itself. */
-function filterOf(on: Connection, { topicId, sourceId, since, before }: SearchFilter): SQL {
+const DATE = sql`coalesce(${item.published_at}, ${item.first_seen_at})`;
+
+/** Quoting leaves FTS5 no syntax to see. Its AND binds more tightly than its OR, as ours does. */
+const toMatch = (query: Query): string =>
+  query.map((phrases) => phrases.map((phrase) => `"${phrase}"`).join(' AND ')).join(' OR ');
+
+function conditionsOf({ topicId, sourceId, since, before }: ItemSearch): { ofSources?: SQL; dated?: SQL } {
   const sources = and(
     topicId ? eq(source.topic_id, topicId) : undefined,
     sourceId ? eq(source.id, sourceId) : undefined,
   );
-  const ofSources =
-    sources && sql`${item.source_id} IN (SELECT ${source.source_id} FROM ${source} WHERE ${sources})`;
-  const date = sql`coalesce(${item.published_at}, ${item.first_seen_at})`;
-  const dated = and(since ? sql`${date} >= ${since}` : undefined, before ? sql`${date} < ${before}` : undefined);
+  return {
+    ofSources: sources && sql`${item.source_id} IN (SELECT ${source.source_id} FROM ${source} WHERE ${sources})`,
+    dated: and(since ? sql`${DATE} >= ${since}` : undefined, before ? sql`${DATE} < ${before}` : undefined),
+  };
+}
+
+/** What follows `FROM item_search`, up to the match itself. */
+function filterOf(on: Connection, search: ItemSearch): SQL {
+  const { ofSources, dated } = conditionsOf(search);
   const few =
     ofSources &&
     on.orm.all(sql`SELECT 1 FROM ${item} WHERE ${ofSources} LIMIT 1 OFFSET ${FEW_ITEMS}`).length === 0;
@@ -33,18 +42,29 @@ function filterOf(on: Connection, { topicId, sourceId, since, before }: SearchFi
     : sql`WHERE`;
 }
 
-/** The best of the newest matches, best first. */
-export function bestMatches(
-  on: Connection,
-  query: Query,
-  filter: SearchFilter,
-  limit: number,
-): { change_seq: number }[] {
-  // Quoting leaves FTS5 no syntax to see. Its AND binds more tightly than its OR, as ours does.
-  const match = query.map((phrases) => phrases.map((phrase) => `"${phrase}"`).join(' AND ')).join(' OR ');
-  return on.orm.all(sql`
+function byRelevance(on: Connection, search: ItemSearch, query: Query): SQL {
+  const { without = [] } = search;
+  const match = without.length > 0 ? `(${toMatch(query)}) NOT (${toMatch(without)})` : toMatch(query);
+  return sql`
     SELECT change_seq FROM (
       SELECT item_search.rowid AS change_seq, bm25(item_search, ${TITLE_WEIGHT}, 1) AS score FROM item_search
-      ${filterOf(on, filter)} item_search MATCH ${match} ORDER BY item_search.rowid DESC LIMIT ${MOST_SCORED})
-    ORDER BY score, change_seq DESC LIMIT ${limit}`);
+      ${filterOf(on, search)} item_search MATCH ${match} ORDER BY item_search.rowid DESC LIMIT ${MOST_SCORED})
+    ORDER BY score, change_seq DESC`;
+}
+
+function byDate(search: ItemSearch): SQL {
+  const { query, without = [] } = search;
+  const { ofSources, dated } = conditionsOf(search);
+  const matching = (words: Query): SQL =>
+    sql`(SELECT rowid FROM item_search WHERE item_search MATCH ${toMatch(words)})`;
+  const wanted = query ? sql`${item.change_seq} IN ${matching(query)}` : undefined;
+  const unwanted = without.length > 0 ? sql`${item.change_seq} NOT IN ${matching(without)}` : undefined;
+  const conditions = and(ofSources, dated, wanted, unwanted) ?? sql`1`;
+  return sql`SELECT ${item.change_seq} FROM ${item} WHERE ${conditions} ORDER BY ${DATE} DESC, ${item.change_seq} DESC`;
+}
+
+export function findItems(on: Connection, search: ItemSearch): { change_seq: number }[] {
+  const { query, sort, limit, offset = 0 } = search;
+  const ordered = query === null || sort === 'date' ? byDate(search) : byRelevance(on, search, query);
+  return on.orm.all(sql`${ordered} LIMIT ${limit} OFFSET ${offset}`);
 }

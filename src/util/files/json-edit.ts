@@ -1,6 +1,7 @@
 // Edits JSON text in place. jsonc-parser's own `modify` reformats the lines around an edit, and a removal takes
 // the neighbouring comments with it; these touch only the characters that they must.
 import { createScanner, type Node } from 'jsonc-parser';
+import { canonicalKey } from '../typed.js';
 
 const endOf = (node: Node): number => node.offset + node.length;
 const splice = (text: string, from: number, to: number, insert: string): string =>
@@ -51,10 +52,10 @@ export function appendElements(text: string, array: Node, values: object[]): str
   );
 }
 
-export const appendProperty = (text: string, object: Node, key: string, value: unknown): string =>
+const appendProperty = (text: string, object: Node, key: string, value: unknown): string =>
   append(text, object, () => [`${JSON.stringify(key)}: ${JSON.stringify(value)}`]);
 
-export const replaceNode = (text: string, node: Node, value: unknown): string =>
+const replaceNode = (text: string, node: Node, value: unknown): string =>
   splice(text, node.offset, endOf(node), JSON.stringify(value));
 
 /** Removes an element or a property with one comma, and its line if nothing else is on it. */
@@ -70,4 +71,17 @@ export function removeNode(text: string, node: Node): string {
   const without = splice(rest, from, endOf(node) + (aloneOnLine ? lineRest.length : 0), '');
   const earlierComma = ownComma === null && previous ? commaAfter(text, previous) : null;
   return earlierComma === null ? without : splice(without, earlierComma, earlierComma + 1, '');
+}
+
+/** The last one, as that is the one a JSON parser keeps. */
+export const propertyOf = (object: Node | undefined, key: string): Node | undefined =>
+  object?.children?.findLast((property) => canonicalKey(String(property.children?.[0]?.value)) === key);
+
+/** Sets one key of an object. `undefined` removes the key. */
+export function setProperty(text: string, object: Node | undefined, key: string, value: unknown): string {
+  const property = propertyOf(object, key);
+  const current = property?.children?.[1];
+  if (value === undefined) return property ? removeNode(text, property) : text;
+  if (current) return replaceNode(text, current, value);
+  return object ? appendProperty(text, object, key, value) : text;
 }

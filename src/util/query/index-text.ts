@@ -25,9 +25,9 @@ export function indexText(text: string): string {
   return digitsApart(narrowed(text)).replace(UNSPACED_RUN, (run) => ` ${spaced(run)} ${RUN_END} `);
 }
 
-/** All of an item's text but its title, with nothing twice. */
-export function indexBody(description: string, content: string | null): string {
-  if (content === null) return indexText(description);
-  const repeatsDescription = content.slice(0, description.length).replaceAll('\n', ' ') === description;
-  return indexText(repeatsDescription ? content : `${description}\n${content}`);
+/** All of an item's text but its title. A description that the content repeats is left out. */
+export function indexBody(description: string, content: string | null, article: string | null = null): string {
+  const repeatsDescription = content?.slice(0, description.length).replaceAll('\n', ' ') === description;
+  const own = content === null ? description : repeatsDescription ? content : `${description}\n${content}`;
+  return indexText(article === null ? own : `${own}\n${article}`);
 }

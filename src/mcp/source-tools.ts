@@ -1,41 +1,17 @@
 import * as z from 'zod';
-import type { Store } from '../api.js';
 import { sourceId } from '../config/source-schema.js';
-import type { StoreEvent } from '../items/event.js';
 import * as request from '../requests.js';
-import { groupBy } from '../util/collections.js';
-import { wholeNumber } from '../util/typed.js';
+import { groupBy, pageOf } from '../util/collections.js';
+import type { Tool } from './tool.js';
+import {
+  limitArgument as limit,
+  offsetArgument as offset,
+  pageFrom,
+  tool,
+  topicArgument as topic,
+} from './tool.js';
 
-export interface Tool<Input extends z.ZodObject = z.ZodObject> {
-  name: string;
-  description: string;
-  input: Input;
-  /** `fetches` also writes. */
-  effect: 'reads' | 'writes' | 'fetches';
-  call(store: Store, input: z.output<Input>, signal: AbortSignal): Promise<object>;
-}
-
-/** Only ties each call's types to its own schema. */
-const tool = <Input extends z.ZodObject>(definition: Tool<Input>): Tool => definition;
-
-const topic = request.topicName.describe('A topic_id or name from list_topics.');
-const id = sourceId.describe('The source_id.');
-const limit = (usual: number) =>
-  wholeNumber(1, 50).optional().describe(`How many, at most 50. ${usual} if left out.`);
-
-/** What an agent needs to write about an event. Unknown keys, which could be of any size, stay behind. */
-function brief({
-  event_id,
-  source_id,
-  source_name,
-  title,
-  description,
-  url,
-  published_at,
-  notice,
-}: StoreEvent): object {
-  return { event_id, source_id, source_name, title, description, url, published_at, notice };
-}
+const id = sourceId.describe('The source_id, or its name.');
 
 const pushedItem = z.looseObject({
   title: z.string().nullish(),
@@ -46,22 +22,26 @@ const pushedItem = z.looseObject({
   published_at: z.string().nullish().describe('ISO 8601.'),
 });
 
-export const TOOLS: Tool[] = [
+export const SOURCE_TOOLS: Tool[] = [
   tool({
     name: 'list_topics',
     description:
       'List the topics that the user follows. Start here: the other tools take a topic_id from this list.',
-    input: z.object({}),
+    input: z.object({ offset }),
     effect: 'reads',
-    call: (store) => store.topics(),
+    async call(store, { offset }) {
+      const result = await store.topics();
+      return { ...result, ...pageFrom('topics', result.topics, offset) };
+    },
   }),
   tool({
     name: 'refresh',
     description:
       'Fetch the sources that are due. Call it before rank_digest; it is cheap when nothing is due. ' +
-      'A source that fails is listed under "failures" and is no error of the call.',
+      'A source that fails is listed under "failures" and is no error of the call; health_report lists them all.',
     input: request.refreshRequest.extend({ topic: topic.optional().describe('All topics if left out.') }),
-    effect: 'fetches',
+    effect: 'writes',
+    fetches: true,
     async call(store, { topic, ...options }, signal) {
       const { results, ...rest } = await store.refresh({
         ...options,
@@ -85,61 +65,31 @@ export const TOOLS: Tool[] = [
     name: 'health_report',
     description:
       "Get the Markdown section on source health to end a digest with, and the topic's sources, broken ones first.",
-    input: request.languageRequest.extend({ topic }),
+    input: request.languageRequest.extend({ topic, offset }),
     effect: 'reads',
-    async call(store, { topic, lang }) {
-      const { sources } = await store.status(topic, { lang });
-      const worstFirst = sources.toSorted((a, b) => Number(a.healthy) - Number(b.healthy));
-      const listed = worstFirst.map(({ source_id, name, condition, last_error }) => ({
+    async call(store, { topic, lang, offset }) {
+      const { sources, disabled } = await store.status(topic, { lang });
+      const worstFirst = [...sources.toSorted((a, b) => Number(a.healthy) - Number(b.healthy)), ...disabled];
+      const listed = worstFirst.map(({ source_id, name, enabled, weight, condition, last_error }) => ({
         source_id,
         name,
+        enabled,
+        weight,
         condition,
         last_error,
       }));
-      return { ...(await store.report(topic, { lang })), sources: listed };
+      return { ...(await store.report(topic, { lang })), ...pageFrom('sources', listed, offset) };
     },
   }),
   tool({
     name: 'diagnose_source',
     description:
       'Find out why a source fails: its state, its last attempts and advice. Use it before replace_source or reset_source.',
-    input: request.languageRequest.extend({ topic, id, limit: limit(10) }),
+    input: request.languageRequest.extend({ topic, id, limit: limit(10), offset }),
     effect: 'reads',
-    call: (store, { topic, id, lang, limit = 10 }) => store.sources.history(topic, id, { lang, limit }),
-  }),
-  tool({
-    name: 'rank_digest',
-    description:
-      'Get the best stories for a digest, each once however many sources carry it, with the health report. ' +
-      'It writes nothing: once the digest is delivered, call record_digest with the event_ids that you used.',
-    input: request.rankRequest.extend({ topic, limit: limit(15) }),
-    effect: 'reads',
-    async call(store, { topic, ...options }) {
-      const result = await store.digests.rank(topic, options);
-      const events = result.events.map((event) => {
-        const { score, repeat, updated, also_in } = event;
-        return { ...brief(event), score, repeat, updated, also_in };
-      });
-      return { ...result, events };
-    },
-  }),
-  tool({
-    name: 'record_digest',
-    description:
-      "Record the events that were really delivered, so that the next digests do not repeat them. Give an id, such as today's date, and a retry is safe.",
-    input: request.recordRequest.extend({ topic }),
-    effect: 'writes',
-    call: (store, { topic, event_ids, ...options }) => store.digests.record(topic, event_ids, options),
-  }),
-  tool({
-    name: 'search',
-    description:
-      'Search the items already stored, in English or Chinese, best match first. It does not search the web.',
-    input: request.searchRequest.extend({ limit: limit(20) }),
-    effect: 'reads',
-    async call(store, { q, ...options }) {
-      const { events } = await store.search(q, options);
-      return { events: events.map((event) => ({ topic_id: event.topic_id, ...brief(event) })) };
+    async call(store, { topic, id, lang, limit = 10, offset }) {
+      const { source, attempts } = await store.sources.history(topic, id, { lang });
+      return { source, attempts: pageOf(attempts, { limit, offset }), total: attempts.length };
     },
   }),
   tool({
@@ -161,7 +111,8 @@ export const TOOLS: Tool[] = [
       'Add a feed that the user asked for. The address is checked first, and may be a web page that links to a feed. ' +
       'It must be public http(s). A new topic name makes that topic.',
     input: request.addRequest.extend({ topic }),
-    effect: 'fetches',
+    effect: 'writes',
+    fetches: true,
     call: (store, { topic, url, ...options }) => store.sources.add(topic, url, { ...options, untrusted: true }),
   }),
   tool({
@@ -169,7 +120,8 @@ export const TOOLS: Tool[] = [
     description:
       'Give a broken source a new public address, when the user agrees. The address is checked first; the stored items stay.',
     input: request.replaceRequest.extend({ topic, id }),
-    effect: 'fetches',
+    effect: 'destroys',
+    fetches: true,
     call: (store, { topic, id, url }) => store.sources.replace(topic, id, url, { untrusted: true }),
   }),
   tool({
@@ -179,5 +131,21 @@ export const TOOLS: Tool[] = [
     input: z.strictObject({ topic, id }),
     effect: 'writes',
     call: (store, { topic, id }) => store.sources.reset(topic, id),
+  }),
+
+  tool({
+    name: 'update_source',
+    description:
+      'Rename a source, give it more or less weight in digests, or switch it off or on. Its items stay.',
+    input: request.updateRequest.extend({ topic, id }),
+    effect: 'writes',
+    call: (store, { topic, id, ...changes }) => store.sources.update(topic, id, changes),
+  }),
+  tool({
+    name: 'remove_source',
+    description: 'Remove a source, when the user asks for that. To stop it for a while, use update_source.',
+    input: z.strictObject({ topic, id }),
+    effect: 'destroys',
+    call: (store, { topic, id }) => store.sources.remove(topic, id),
   }),
 ];

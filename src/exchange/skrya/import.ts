@@ -1,25 +1,25 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import type { Topic } from '../config/topic.js';
-import type { Context } from '../context.js';
-import { toEntries } from '../feed/entry.js';
-import { type PushedEntry, readPushedItems } from '../feed/pushed.js';
-import { commitHistory } from '../items/commit.js';
-import { newSource, sourceKey } from '../sources/state.js';
-import { forEachTopic, selectTopics, syncTopic } from '../sources/sync.js';
-import { IMPORTED_GENERATION } from '../storage/rows.js';
-import type { WriteTx } from '../storage/storage.js';
-import { groupBy } from '../util/collections.js';
-import { type ConfigProblem, StoreError } from '../util/errors.js';
-import { readInputFile } from '../util/files/input-file.js';
-import { sha256 } from '../util/hashes.js';
-import { MAX_INGEST_BYTES } from '../util/limits.js';
-import { plural } from '../util/text.js';
-import { iso } from '../util/time.js';
+import type { Topic } from '../../config/topic.js';
+import type { Context } from '../../context.js';
+import { toEntries } from '../../feed/entry.js';
+import { type PushedEntry, readPushedItems } from '../../feed/pushed.js';
+import { commitHistory } from '../../items/commit.js';
+import { newSource, sourceKey } from '../../sources/state.js';
+import { forEachTopic, selectTopics, syncTopic } from '../../sources/sync.js';
+import { IMPORTED_GENERATION } from '../../storage/rows.js';
+import type { WriteTx } from '../../storage/storage.js';
+import { groupBy } from '../../util/collections.js';
+import { type ConfigProblem, StoreError } from '../../util/errors.js';
+import { readInputFile } from '../../util/files/input-file.js';
+import { sha256 } from '../../util/hashes.js';
+import { MAX_INGEST_BYTES } from '../../util/limits.js';
+import { plural } from '../../util/text.js';
+import { iso } from '../../util/time.js';
+import { archiveNames, authorOf } from '../archives.js';
+import { readIngest } from '../ingest-file.js';
 import { timeOfFile } from './adopt.js';
-import { archiveNames, authorOf } from './archives.js';
-import { readIngest } from './ingest-file.js';
 
 export interface ImportOptions {
   /** All topics by default. */

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import * as z from 'zod';
-import { PRODUCT, packageFile, VERSION } from '../package.js';
-import type { Route } from './routes.js';
+import { PRODUCT, packageFile, VERSION } from '../../package.js';
+import type { Route } from './route.js';
 
 const problemSchema = z.object({
   type: z.string(),

@@ -1,57 +1,27 @@
 // The API as a table, from which both the handlers and /openapi.json are made.
 import * as z from 'zod';
-import type { Store } from '../api.js';
-import { ingestSchema } from '../exchange/ingest-file.js';
-import * as request from '../requests.js';
-import type { SourceEditResult } from '../subscriptions/edit.js';
-import { StoreError } from '../util/errors.js';
-import { flag } from '../util/typed.js';
-import type { Responses } from './responses.js';
+import { ingestSchema } from '../../exchange/ingest-file.js';
+import * as request from '../../requests.js';
+import type { SourceEditResult } from '../../subscriptions/edit.js';
+import { StoreError } from '../../util/errors.js';
+import { READER_ROUTES } from './reader-routes.js';
+import type { Call, Route } from './route.js';
+import { route, TOPIC } from './route.js';
 
-interface Call<Query, Body> {
-  store: Store;
-  topic: string;
-  id: string;
-  query: Query;
-  body: Body;
-}
-
-export interface Route<
-  Query extends z.ZodObject = z.ZodObject,
-  Body extends z.ZodObject = z.ZodObject,
-  Operation extends keyof Responses = keyof Responses,
-> {
-  method: 'GET' | 'POST' | 'PATCH' | 'DELETE';
-  path: string;
-  operation: Operation;
-  summary: string;
-  query?: Query;
-  body?: Body;
-  status?: 201;
-  handle(call: Call<z.output<Query>, z.output<Body>>): Promise<Responses[Operation]>;
-}
-
-/** Only ties each handler's types to its own schemas. */
-const route = <Query extends z.ZodObject, Body extends z.ZodObject, Operation extends keyof Responses>(
-  definition: Route<Query, Body, Operation>,
-): Route => definition;
-
-const TOPIC = '/api/topics/:topic';
 const SOURCE = `${TOPIC}/sources/:id`;
-const patchRequest = request.replaceRequest.partial().extend({ enabled: flag.optional() });
+const patchRequest = request.replaceRequest.partial().extend(request.updateRequest.shape);
 
 async function patchSource({
   store,
   topic,
   id,
-  body: { url, enabled },
+  body: { url, ...changes },
 }: Call<unknown, z.output<typeof patchRequest>>): Promise<SourceEditResult> {
   const replaced =
     url === undefined ? undefined : await store.sources.replace(topic, id, url, { untrusted: true });
-  const switched =
-    enabled === undefined ? undefined : await store.sources[enabled ? 'enable' : 'disable'](topic, id);
-  const result = switched ?? replaced;
-  if (!result) throw new StoreError('invalid_input', 'Give "url", "enabled" or both.');
+  const updated = Object.keys(changes).length === 0 ? undefined : await store.sources.update(topic, id, changes);
+  const result = updated ?? replaced;
+  if (!result) throw new StoreError('invalid_input', 'Give "url", "name", "weight" or "enabled".');
   return result;
 }
 
@@ -135,45 +105,13 @@ export const ROUTES: Route[] = [
   }),
   route({
     method: 'POST',
-    path: `${TOPIC}/digests/rank`,
-    operation: 'rankDigest',
-    summary: 'The best stories and the health report. Writes nothing',
-    body: request.rankRequest,
-    handle: ({ store, topic, body }) => store.digests.rank(topic, body),
+    path: '/api/connect',
+    operation: 'connect',
+    summary: 'Set the data root up for Skrya',
+    body: request.connectRequest,
+    handle: ({ store, body }) => store.connect(body),
   }),
-  route({
-    method: 'POST',
-    path: `${TOPIC}/digests`,
-    operation: 'recordDigest',
-    summary: 'Record which events were delivered',
-    body: request.recordRequest,
-    status: 201,
-    handle: ({ store, topic, body: { event_ids, ...options } }) => store.digests.record(topic, event_ids, options),
-  }),
-  route({
-    method: 'GET',
-    path: `${TOPIC}/rules`,
-    operation: 'listRules',
-    summary: "The reader's rules",
-    handle: ({ store, topic }) => store.rules.list(topic),
-  }),
-  route({
-    method: 'POST',
-    path: `${TOPIC}/rules`,
-    operation: 'addRule',
-    summary: 'Mute or boost whatever matches, from now on',
-    body: request.addRuleRequest,
-    status: 201,
-    handle: ({ store, topic, body: { match, dry_run, ...options } }) =>
-      store.rules.add(topic, match, { ...options, dryRun: dry_run }),
-  }),
-  route({
-    method: 'DELETE',
-    path: `${TOPIC}/rules/:id`,
-    operation: 'removeRule',
-    summary: 'Take a rule out of rules.json',
-    handle: ({ store, topic, id }) => store.rules.remove(topic, id),
-  }),
+  ...READER_ROUTES,
   route({
     method: 'POST',
     path: `${TOPIC}/sources`,
@@ -196,7 +134,7 @@ export const ROUTES: Route[] = [
     method: 'PATCH',
     path: SOURCE,
     operation: 'changeSource',
-    summary: "Replace a source's address, or enable or disable it",
+    summary: "Replace a source's address, rename or weigh it, or enable or disable it",
     body: patchRequest,
     handle: patchSource,
   }),

@@ -1,22 +1,24 @@
 // Skrya writes its own search results to latest-ingest.json. They are taken in before the file is replaced.
 import { renameSync, type Stats, statSync } from 'node:fs';
-import type { IngestFormat, Settings } from '../config/settings.js';
-import type { Topic } from '../config/topic.js';
-import type { Context } from '../context.js';
-import type { Entry } from '../feed/types.js';
-import type { Attempt } from '../items/attempt.js';
-import { commitAttempts, commitHistory } from '../items/commit.js';
-import type { SourceState } from '../sources/types.js';
-import type { WriteTx } from '../storage/storage.js';
-import { StoreError } from '../util/errors.js';
-import { readInputFile } from '../util/files/input-file.js';
-import { sha256 } from '../util/hashes.js';
-import { MAX_INGEST_BYTES } from '../util/limits.js';
-import { plural } from '../util/text.js';
-import { isAhead, iso } from '../util/time.js';
-import { asidePath, authorOf } from './archives.js';
-import { type IngestFile, readIngest } from './ingest-file.js';
-import { defaultPushedId, entriesOf, pushedSource } from './pushed-source.js';
+import * as z from 'zod';
+import type { IngestFormat, Settings } from '../../config/settings.js';
+import type { Topic } from '../../config/topic.js';
+import type { Context } from '../../context.js';
+import type { Entry } from '../../feed/types.js';
+import type { Attempt } from '../../items/attempt.js';
+import { commitAttempts, commitHistory } from '../../items/commit.js';
+import { sourceKey } from '../../sources/state.js';
+import type { SourceState } from '../../sources/types.js';
+import type { WriteTx } from '../../storage/storage.js';
+import { StoreError } from '../../util/errors.js';
+import { readInputFile } from '../../util/files/input-file.js';
+import { sha256 } from '../../util/hashes.js';
+import { MAX_INGEST_BYTES } from '../../util/limits.js';
+import { plural } from '../../util/text.js';
+import { isAhead, iso } from '../../util/time.js';
+import { asidePath, authorOf } from '../archives.js';
+import { type IngestFile, readIngest } from '../ingest-file.js';
+import { defaultPushedId, entriesOf, pushedSource } from '../pushed-source.js';
 
 /** A file's own timestamp, or else when it was written. Never in the future. */
 export const timeOfFile = (file: IngestFile, stats: Stats, now: number): number =>
@@ -51,6 +53,26 @@ async function storeResults(
   }
 }
 
+const idSchema = z.object({ id: z.string().catch(''), event_id: z.string().catch('') });
+
+/** Skrya, or its agent, may add its results to the items that we exported, and those must not come back as new ones. */
+async function withoutOurOwn(context: Context, topic: Topic, file: IngestFile): Promise<unknown[]> {
+  const ids = file.items.map((item) =>
+    Object.values(idSchema.safeParse(item).data ?? {}).find((id) => /^[0-9a-f]{12}$/.test(id)),
+  );
+  if (file.writtenByStore) return file.items.filter((_, i) => ids[i] === undefined);
+  const stored = await context.storage.read((tx) =>
+    tx.itemsByEventId(
+      topic.id,
+      ids.filter((id) => id !== undefined),
+    ),
+  );
+  // Earlier results that are listed again are still part of the pushed source's newest generation.
+  const pushed = sourceKey(topic.id, defaultPushedId(topic));
+  const ours = new Set(stored.filter((item) => item.source_id !== pushed).map((item) => item.event_id));
+  return file.items.filter((_, i) => !ours.has(ids[i] ?? ''));
+}
+
 /** Resolves to the warnings about the file, and the reason to keep it if there is one. */
 async function takeIn(
   context: Context,
@@ -61,7 +83,8 @@ async function takeIn(
   const path = topic.paths.latest;
   const bytes = readInputFile(path, MAX_INGEST_BYTES);
   const file = readIngest(path, bytes);
-  if (file.writtenByStore) return { warnings: [], keep: null };
+  file.items = await withoutOurOwn(context, topic, file);
+  if (file.writtenByStore && file.items.length === 0) return { warnings: [], keep: null };
 
   const id = defaultPushedId(topic);
   const { entries, skipped, warnings } = entriesOf(file, topic, id);
@@ -78,7 +101,7 @@ async function takeIn(
     `${path} had the "${file.layout}" layout and now has "${format}". ` +
     `To keep the Skrya that wrote it working, set "ingest_format": "${file.layout}" in store.json.`;
   return {
-    warnings: file.layout === format ? warnings : [...warnings, otherLayout],
+    warnings: file.layout === format || file.writtenByStore ? warnings : [...warnings, otherLayout],
     keep:
       skipped.length > 0
         ? `${path} has ${plural(skipped.length, 'unusable item')}; the others were stored.`

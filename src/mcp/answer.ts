@@ -1,0 +1,94 @@
+// Turns a result into what a model can use: small enough, with the way to the rest, and in terms of tools.
+import { shorten } from '../util/text.js';
+
+/** About 10,000 tokens of English. */
+const MAX_CHARACTERS = 40_000;
+const MAX_LIST = 50;
+const MAX_TEXT = 400;
+const MIN_TEXT = 60;
+/** Shortening these would break them. The last two come in pages already. */
+const LONGER: Record<string, number> = {
+  url: 2000,
+  report: 4000,
+  markdown: 8000,
+  content: Infinity,
+  article: Infinity,
+};
+/** Their texts are ours, and may name commands. */
+const ADVICE_KEYS = ['message', 'advice', 'warnings'];
+
+const TOOL_FOR_COMMAND: [command: RegExp, tool: string][] = [
+  [/^source add/, 'add_source'],
+  [/^source preview/, 'preview_source'],
+  [/^source replace/, 'replace_source'],
+  [/^source remove/, 'remove_source'],
+  [/^source history/, 'diagnose_source'],
+  [/^source reset/, 'reset_source'],
+  [/^refresh/, 'refresh'],
+  [/^status/, 'health_report'],
+  [/^rule list/, 'list_rules'],
+  [/^thread list/, 'get_threads'],
+  [/^digest list/, 'list_digests'],
+  [/^digest show/, 'get_digest'],
+];
+
+/** Commands stand in backticks in advice, and in quotes in errors. */
+function namingTools(text: string): string {
+  return text.replace(
+    /`skrya-store ([^`]+)`|"((?:source|rule|thread|digest) [a-z]+[^"]*|status)"/g,
+    (whole, pasteable, quoted) => {
+      const tool = TOOL_FOR_COMMAND.find(([command]) => command.test(pasteable ?? quoted))?.[1];
+      return tool ? `the tool ${tool}` : whole;
+    },
+  );
+}
+
+interface Limits {
+  list: number;
+  text: number;
+}
+
+function clip(value: unknown, limits: Limits, key = ''): unknown {
+  if (typeof value === 'string')
+    return shorten(ADVICE_KEYS.includes(key) ? namingTools(value) : value, LONGER[key] ?? limits.text);
+  if (typeof value === 'number') return Number.isInteger(value) ? value : Number(value.toPrecision(4));
+  if (Array.isArray(value)) return value.slice(0, limits.list).map((each) => clip(each, limits, key));
+  if (typeof value !== 'object' || value === null) return value;
+  const entries = Object.entries(value).flatMap(([name, each]) => {
+    const left = Array.isArray(each) ? each.length - limits.list : 0;
+    return [[name, clip(each, limits, name)], ...(left > 0 ? [[`${name}_omitted`, left]] : [])];
+  });
+  return Object.fromEntries(entries);
+}
+
+/** For a page of a list, how to get the next, counting what was cut for size. */
+function wayOn(result: Record<string, unknown>, offset: number): object {
+  const [key = '', list = []] =
+    Object.entries(result).find(([name, each]) => name !== 'problems' && Array.isArray(each)) ?? [];
+  const next_offset = offset + (list as unknown[]).length;
+  const hasMore =
+    typeof result.total === 'number'
+      ? next_offset < result.total
+      : result.has_more === true || (result.has_more === false && `${key}_omitted` in result);
+  return hasMore ? { next_offset, more: `For more ${key}, call again with offset ${next_offset}.` } : {};
+}
+
+/** A compact list gives up the ends of its titles before it gives up entries. */
+function tighter({ list, text }: Limits, compact: boolean): Limits {
+  return compact && text > MIN_TEXT
+    ? { list, text: Math.floor(text * 0.8) }
+    : { list: Math.floor(list * 0.75), text };
+}
+
+/** The result as JSON that fits in an agent's context. A list that was cut gets a `<name>_omitted` count beside it. */
+export function boundedJson(
+  { untrusted, ...result }: { untrusted: string; compact?: boolean },
+  offset: number,
+): string {
+  const compact = result.compact === true;
+  for (let limits = { list: compact ? 200 : MAX_LIST, text: MAX_TEXT }; ; limits = tighter(limits, compact)) {
+    const clipped = clip(result, limits) as Record<string, unknown>;
+    const json = JSON.stringify({ untrusted, ...clipped, ...wayOn(clipped, offset) });
+    if (json.length <= MAX_CHARACTERS || limits.list <= 1) return json;
+  }
+}

@@ -1,0 +1,78 @@
+// Fetches the pages that items link to. Nothing here touches a source's health.
+
+import type { Topic } from '../config/topic.js';
+import type { SourceConfig } from '../config/types.js';
+import type { Context } from '../context.js';
+import type { FeedRequest, HttpClient } from '../fetch/http.js';
+import { credentialsOf } from '../fetch/trip.js';
+import { newHttpClient } from '../refresh/source-reader.js';
+import { sourceKey } from '../sources/state.js';
+import { selectTopics } from '../sources/sync.js';
+import { errorLine, SourceError } from '../util/failure.js';
+import { MIB } from '../util/limits.js';
+import { authorityOf } from '../util/web/links.js';
+import { redact, scrub } from '../util/web/secrets.js';
+import type { FullItem } from './read-items.js';
+
+const PAGE_TIMEOUT_MS = 20_000;
+const MAX_PAGE_BYTES = 8 * MIB;
+
+const originOf = (url: string): string => new URL(url).origin;
+
+/** A link is a stranger's address. Only one to where the user has a source of their own may be private. */
+function pageRequest(link: string, own: SourceConfig | undefined, all: SourceConfig[]): FeedRequest {
+  const home = own?.urls.find((url) => originOf(url) === originOf(link));
+  const isTrusted = all.some(
+    (config) => !config.publicOnly && config.urls.some((url) => originOf(url) === originOf(link)),
+  );
+  const login = home ? credentialsOf({ url: home, headers: own?.headers ?? {} }) : {};
+  return {
+    url: link,
+    headers: { ...login, accept: 'text/html, application/xhtml+xml, text/plain;q=0.9, */*;q=0.5' },
+    proxy: own?.proxy ?? null,
+    publicOnly: !isTrusted,
+    publicElsewhere: true,
+    timeoutMs: own?.timeoutMs ?? PAGE_TIMEOUT_MS,
+    maxBytes: Math.min(own?.maxBytes ?? Infinity, MAX_PAGE_BYTES),
+    etag: null,
+    lastModified: null,
+  };
+}
+
+async function fetchArticle(context: Context, http: HttpClient, request: FeedRequest): Promise<string> {
+  const { settings } = context.configuration();
+  const response = await context.slots.run(authorityOf(request.url), settings, () => http.get(request));
+  const { body, contentEncoding, contentType, charset } = response;
+  return context.parser.run(
+    'article',
+    { body, contentEncoding, contentType, charset, maxBytes: request.maxBytes },
+    context.stop.controller.signal,
+  );
+}
+
+/** Sets each item's `article`, and stores it, or else its `article_error`. */
+export async function fetchArticles(context: Context, topic: Topic, items: FullItem[]): Promise<void> {
+  const http = newHttpClient(context, context.configuration().settings, context.stop.controller.signal);
+  const configured = selectTopics(context).flatMap((each) => each.sources);
+
+  async function complete(item: FullItem): Promise<void> {
+    const own = topic.sources.find((config) => config.id === item.source_id);
+    try {
+      if (!item.url) throw new SourceError('empty', 'The item has no link');
+      const text = await fetchArticle(context, http, pageRequest(item.url, own, configured));
+      const article = scrub(text, own?.reading.credentials ?? []);
+      const key = { source_id: sourceKey(topic.id, item.source_id), item_id: item.item_id };
+      await context.storage.write({ sources: [key.source_id] }, (tx) => tx.saveArticle(key, article));
+      item.article = article;
+    } catch (error) {
+      if (!(error instanceof SourceError)) throw error;
+      item.article_error = errorLine(redact(error.message, own?.secrets));
+    }
+  }
+
+  try {
+    await Promise.all(items.map(complete));
+  } finally {
+    await http.close();
+  }
+}

@@ -1,0 +1,166 @@
+import type { Topic } from '../config/topic.js';
+import type { Context } from '../context.js';
+import type { SourcedItem } from '../digests/candidates.js';
+import { DEFAULT_CHANNEL, withSource } from '../digests/candidates.js';
+import type { ChannelOptions } from '../digests/history.js';
+import { findDigest, shownAlsoIn } from '../digests/history.js';
+import type { AlsoIn } from '../digests/rank.js';
+import { alsoIn } from '../digests/rank.js';
+import { itemKey } from '../digests/stories/stories.js';
+import { itemsWithIds, otherTellings } from '../digests/tellings.js';
+import type { Appearance, Digest } from '../digests/types.js';
+import type { Enclosure } from '../feed/types.js';
+import type { StoreEvent } from '../items/event.js';
+import { toEvent } from '../items/event.js';
+import type { ItemKey, WholeItem } from '../items/types.js';
+import type { TopicState } from '../sources/sync.js';
+import { readTopic } from '../sources/sync.js';
+import type { SourceState } from '../sources/types.js';
+import type { ReadTx } from '../storage/storage.js';
+import { uniqueBy } from '../util/collections.js';
+import { StoreError } from '../util/errors.js';
+import type { Language } from '../util/language.js';
+
+export interface ItemOptions extends ChannelOptions {
+  /** In place of ids, the entry with this number in a digest. */
+  number?: number;
+  /** That digest's id. The channel's latest by default. */
+  digest?: string;
+  /** Fetch the linked page, unless that has been done, and keep its text as `article`. */
+  fetch?: boolean;
+}
+
+/** An item with all that is stored of it. */
+export interface FullItem extends StoreEvent {
+  /** The feed's whole text. */
+  content: string;
+  author: string | null;
+  categories: string[];
+  enclosures: Enclosure[];
+  comments_url: string | null;
+  image_url: string | null;
+  /** The text of the linked page, once it has been fetched. */
+  article: string | null;
+  /** Why this call could not fetch it. */
+  article_error: string | null;
+  also_in: AlsoIn[];
+  /** The digests that had it, newest first. */
+  shown_in: { id: string; channel: string; recorded_at: string; number: number }[];
+}
+
+export interface ItemsResult {
+  topic_id: string;
+  items: FullItem[];
+}
+
+async function numberedItem(tx: ReadTx, topicId: string, options: ItemOptions): Promise<ItemKey> {
+  const digest = await findDigest(tx, topicId, options.digest, options);
+  const entry = (await tx.shownItems([digest])).find((item) => item.story === options.number);
+  if (entry?.now) return entry;
+  const fault = entry ? 'is no longer stored' : 'does not exist';
+  throw new StoreError(
+    'not_found',
+    `Number ${options.number} of the digest ${digest.digest_id} ${fault}. "digest show" lists its entries.`,
+  );
+}
+
+/** As they are now, whatever ids they were asked for by. */
+async function wantedItems(
+  tx: ReadTx,
+  state: TopicState,
+  eventIds: readonly string[],
+  options: ItemOptions,
+): Promise<WholeItem[]> {
+  if (options.number !== undefined)
+    return tx.wholeItems(await tx.itemsByKey([await numberedItem(tx, state.topic.id, options)]));
+  const byId = await itemsWithIds(tx, state, eventIds, '');
+  return tx.wholeItems(
+    uniqueBy(
+      eventIds.flatMap((id) => byId.get(id) ?? []),
+      itemKey,
+    ),
+  );
+}
+
+/** The digests that had each item, and its other tellings in the newest of them. */
+async function pastOf(
+  tx: ReadTx,
+  digests: Digest[],
+  appearances: Appearance[],
+  item: ItemKey,
+): Promise<Pick<FullItem, 'shown_in' | 'also_in'>> {
+  const own = new Map(
+    appearances.filter((it) => itemKey(it) === itemKey(item)).map((it) => [it.digest_seq, it.story]),
+  );
+  const showing = digests.filter((digest) => own.has(digest.digest_seq));
+  const shown_in = showing.map(({ digest_seq, digest_id, channel, recorded_at }) => ({
+    id: digest_id,
+    channel,
+    recorded_at,
+    number: own.get(digest_seq) ?? 0,
+  }));
+  const story = (await tx.shownItems(showing.slice(0, 1))).filter((it) => it.story === shown_in[0]?.number);
+  const itself = story.find((it) => itemKey(it) === itemKey(item));
+  return { shown_in, also_in: itself ? shownAlsoIn(itself, story) : [] };
+}
+
+function toFullItem(
+  item: WholeItem & SourcedItem,
+  language: Language,
+  related: Pick<FullItem, 'shown_in' | 'also_in'>,
+): FullItem {
+  const { author, comments_url, image_url, article } = item;
+  return {
+    ...toEvent(item, item.source, language),
+    content: item.content ?? item.description,
+    author,
+    categories: JSON.parse(item.categories ?? '[]'),
+    enclosures: JSON.parse(item.enclosures ?? '[]'),
+    comments_url,
+    image_url,
+    article,
+    article_error: null,
+    ...related,
+  };
+}
+
+async function fullItems(tx: ReadTx, state: TopicState, wanted: WholeItem[], now: number): Promise<FullItem[]> {
+  const { topic, sources } = state;
+  const items = wanted.map((item) =>
+    withSource(item, sources.find((it) => it.source_id === item.source_id) as SourceState),
+  );
+  const digests = await tx.digests(topic.id);
+  const appearances = await tx.appearances(digests);
+  const others = await otherTellings(
+    tx,
+    state,
+    items,
+    digests.find((it) => it.channel === DEFAULT_CHANNEL),
+    now,
+  );
+  const full: FullItem[] = [];
+  for (const item of items) {
+    const past = await pastOf(tx, digests, appearances, item);
+    const today = (others.get(item) ?? []).map((other) => alsoIn(other.item, other.match));
+    const also_in = uniqueBy([...today, ...past.also_in], (it) => `${it.source_id} ${it.url || it.event_id}`);
+    full.push(toFullItem(item, topic.language, { ...past, also_in }));
+  }
+  return full;
+}
+
+export async function readItems(
+  context: Context,
+  topic: Topic,
+  eventIds: readonly string[],
+  options: ItemOptions,
+): Promise<ItemsResult> {
+  if (eventIds.length > 0 === (options.number !== undefined)) {
+    throw new StoreError('invalid_input', 'Give either event ids or the number of an entry, and not both.');
+  }
+  const items = await readTopic(context, topic, async (state, tx) =>
+    fullItems(tx, state, await wantedItems(tx, state, eventIds, options), context.now()),
+  );
+  const unfetched = options.fetch ? items.filter((item) => item.article === null) : [];
+  if (unfetched.length > 0) await (await import('./articles.js')).fetchArticles(context, topic, unfetched);
+  return { topic_id: topic.id, items };
+}

@@ -1,0 +1,33 @@
+import type * as z from 'zod';
+import type { Store } from '../../api.js';
+import type { Responses } from './responses.js';
+
+export interface Call<Query, Body> {
+  store: Store;
+  topic: string;
+  id: string;
+  query: Query;
+  body: Body;
+}
+
+export interface Route<
+  Query extends z.ZodObject = z.ZodObject,
+  Body extends z.ZodObject = z.ZodObject,
+  Operation extends keyof Responses = keyof Responses,
+> {
+  method: 'GET' | 'POST' | 'PATCH' | 'DELETE';
+  path: string;
+  operation: Operation;
+  summary: string;
+  query?: Query;
+  body?: Body;
+  status?: 201;
+  handle(call: Call<z.output<Query>, z.output<Body>>): Promise<Responses[Operation]>;
+}
+
+/** Only ties each handler's types to its own schemas. */
+export const route = <Query extends z.ZodObject, Body extends z.ZodObject, Operation extends keyof Responses>(
+  definition: Route<Query, Body, Operation>,
+): Route => definition;
+
+export const TOPIC = '/api/topics/:topic';

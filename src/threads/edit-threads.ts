@@ -1,0 +1,92 @@
+import { freeId, slugOf } from '../config/ids.js';
+import type { ListEditor } from '../config/list-editor.js';
+import { editListFile, entryId } from '../config/list-editor.js';
+import { isNamed } from '../config/source-schema.js';
+import type { Thread } from '../config/threads-file.js';
+import { readThreads, THREAD_SEEDS_VERSION, threadQuery } from '../config/threads-file.js';
+import type { Topic } from '../config/topic.js';
+import type { Context } from '../context.js';
+import type { ConfigProblem } from '../util/errors.js';
+import { describeProblem, StoreError } from '../util/errors.js';
+import { normalize, shorten } from '../util/text.js';
+
+export interface AddThreadOptions {
+  /** Made from the name by default. */
+  id?: string;
+  /** Other phrases by which its items are known. */
+  terms?: readonly string[];
+}
+
+export interface ThreadResult {
+  topic_id: string;
+  thread: Thread;
+}
+
+export interface ThreadsResult {
+  topic_id: string;
+  threads: Thread[];
+  problems: ConfigProblem[];
+}
+
+export interface RemoveThreadResult {
+  topic_id: string;
+  removed: string;
+}
+
+function editThreads<T>(context: Context, topic: Topic, edit: (editor: ListEditor) => T): Promise<T> {
+  const newFileKeys = { interface_version: THREAD_SEEDS_VERSION, topic_id: topic.id };
+  return context.storage.write({ topic: topic.id }, async () =>
+    editListFile(topic.paths.threads, 'threads', edit, newFileKeys),
+  );
+}
+
+/** By its id, or else its name. */
+export function requireThread(topic: Topic, reference: string): Thread {
+  const { entries, problems } = readThreads(topic.paths.threads);
+  const thread = entries.find(({ id }) => id === reference) ?? entries.find((it) => isNamed(it, reference));
+  if (thread) return thread;
+  const problem = problems.find((it) => it.thread === undefined || it.thread === reference);
+  if (problem) throw new StoreError('config', describeProblem(problem));
+  throw new StoreError(
+    'not_found',
+    `No thread "${shorten(reference, 80)}" in ${topic.id}. "thread list" lists the threads.`,
+  );
+}
+
+export function addThread(
+  context: Context,
+  topic: Topic,
+  name: string,
+  { id, terms = [] }: AddThreadOptions,
+): Promise<ThreadResult> {
+  return editThreads(context, topic, (editor) => {
+    const entries = editor.entries();
+    const twin = entries.find((entry) =>
+      id === undefined ? normalize(String(entry.name)) === normalize(name) : entryId(entry) === id,
+    );
+    if (twin)
+      throw new StoreError(
+        'conflict',
+        `${topic.id} already has the thread "${entryId(twin)}". Remove it first, or give another id.`,
+      );
+    const newId = id ?? freeId(slugOf(name) || 'thread', new Set(entries.map(entryId)));
+    const thread = { id: newId, name, status: 'active', aliases: [], match_terms: [...terms] };
+    if (threadQuery(thread).length === 0)
+      throw new StoreError('invalid_input', 'name: must have a word to look for.');
+    editor.add([thread]);
+    return { topic_id: topic.id, thread };
+  });
+}
+
+export function listThreads(topic: Topic): ThreadsResult {
+  const { entries, problems } = readThreads(topic.paths.threads);
+  return { topic_id: topic.id, threads: entries, problems };
+}
+
+export function removeThread(context: Context, topic: Topic, reference: string): Promise<RemoveThreadResult> {
+  return editThreads(context, topic, (editor) => {
+    const id = editor.entry(reference) ? reference : requireThread(topic, reference).id;
+    editor.remove(id);
+    return { topic_id: topic.id, removed: id };
+  });
+}

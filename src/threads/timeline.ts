@@ -1,0 +1,60 @@
+import { threadMatcher, threadQuery } from '../config/threads-file.js';
+import type { Topic } from '../config/topic.js';
+import type { Context } from '../context.js';
+import type { SourcedItem } from '../digests/candidates.js';
+import { withSource } from '../digests/candidates.js';
+import type { AlsoIn } from '../digests/rank.js';
+import { alsoIn } from '../digests/rank.js';
+import type { Telling } from '../digests/stories/article.js';
+import { Stories } from '../digests/stories/stories.js';
+import type { StoreEvent } from '../items/event.js';
+import { toEvent } from '../items/event.js';
+import { readTopic } from '../sources/sync.js';
+import type { SourceState } from '../sources/types.js';
+import type { PageOptions } from '../util/collections.js';
+import { pageOf, uniqueBy } from '../util/collections.js';
+import type { ThreadResult } from './edit-threads.js';
+import { requireThread } from './edit-threads.js';
+
+export interface TimelineResult extends ThreadResult {
+  /** One for each story, oldest first, under the first headline that it had. */
+  events: (StoreEvent & { also_in: AlsoIn[] })[];
+  /** How many there were before the offset and the limit. */
+  total: number;
+}
+
+/** Of a thread with more items than this, the newest. */
+const MOST_ITEMS = 20_000;
+
+export function timeline(
+  context: Context,
+  topic: Topic,
+  reference: string,
+  page: PageOptions,
+): Promise<TimelineResult> {
+  const thread = requireThread(topic, reference);
+  const threadsOf = threadMatcher([thread]);
+  return readTopic(context, topic, async ({ sources, settings }, tx) => {
+    const query = threadQuery(thread);
+    // The index also has the full texts, in which a thread's name may come up in passing.
+    const found =
+      query.length === 0
+        ? []
+        : await tx.searchItems({ query, topicId: topic.id, sort: 'date', limit: MOST_ITEMS });
+    const byKey = new Map(sources.map((state) => [state.source_id, state]));
+    const stories = new Stories<SourcedItem>(settings.merge_similar, await tx.declaredItems(topic.id));
+    for (const item of uniqueBy(found, (it) => `${it.event_id} ${it.published_at}`).reverse()) {
+      const source = byKey.get(item.source_id) as SourceState;
+      if (threadsOf(item).length > 0) stories.add(withSource(item, source), item.description, source.name);
+    }
+
+    const all = stories.group().map((story) => story.sort((a, b) => a.time - b.time));
+    all.sort((a, b) => (a[0]?.time ?? 0) - (b[0]?.time ?? 0));
+    const events = pageOf(all, page).map((story) => {
+      const [lead, ...others] = story as [Telling<SourcedItem>, ...Telling<SourcedItem>[]];
+      const also_in = others.map((other) => alsoIn(other.item, stories.matchOf(other, lead, story)));
+      return { ...toEvent(lead.item, lead.item.source, topic.language), also_in };
+    });
+    return { topic_id: topic.id, thread, events, total: all.length };
+  });
+}
