@@ -1,6 +1,7 @@
 // `npm run bench` runs every part, and `npm run bench -- ranking search` the named ones.
 import { cpus } from 'node:os';
 import { eventLoop, search, service } from './embedded.mjs';
+import { polling } from './polling.mjs';
 import { againstNewsboat, hungFeeds, largeFeeds, startUp, tenThousand } from './refresh.mjs';
 import { ranking, storyQuality } from './stories.mjs';
 
@@ -12,6 +13,7 @@ const PARTS = {
   loop: eventLoop,
   stories: storyQuality,
   ranking,
+  polling,
   search,
   service,
   large: largeFeeds,

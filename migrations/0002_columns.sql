@@ -11,12 +11,36 @@ CREATE TABLE `host_hold` (
 	`until` text NOT NULL
 );
 --> statement-breakpoint
+CREATE TABLE `notification` (
+	`id` text PRIMARY KEY NOT NULL,
+	`serial` integer NOT NULL,
+	`target_id` text NOT NULL,
+	`source_id` text NOT NULL,
+	`name` text NOT NULL,
+	`status_before` text NOT NULL,
+	`status_after` text NOT NULL,
+	`error` text,
+	`error_kind` text,
+	`changed_at` text NOT NULL,
+	`held_until` text,
+	`next_try_at` text,
+	`claimed_until` text,
+	`failures` integer NOT NULL,
+	`last_failure` text,
+	`ended_at` text
+);
+--> statement-breakpoint
 ALTER TABLE `digest_item` ADD `position` integer DEFAULT 0 NOT NULL;--> statement-breakpoint
 ALTER TABLE `digest_item` ADD `match` text;--> statement-breakpoint
 ALTER TABLE `digest_item` ADD `description` text;--> statement-breakpoint
 ALTER TABLE `former_event` ADD `title` text;--> statement-breakpoint
 ALTER TABLE `former_event` ADD `url` text;--> statement-breakpoint
 ALTER TABLE `source` ADD `tried_secrets` text DEFAULT '' NOT NULL;--> statement-breakpoint
+ALTER TABLE `source` ADD `turnover_seconds` integer;--> statement-breakpoint
+ALTER TABLE `source` ADD `interval_seconds` integer;--> statement-breakpoint
+ALTER TABLE `source` ADD `interval_reason` text;--> statement-breakpoint
+ALTER TABLE `source` ADD `gap_from` text;--> statement-breakpoint
+ALTER TABLE `source` ADD `gap_to` text;--> statement-breakpoint
 ALTER TABLE `source_item` ADD `author` text;--> statement-breakpoint
 ALTER TABLE `source_item` ADD `categories` text;--> statement-breakpoint
 ALTER TABLE `source_item` ADD `enclosures` text;--> statement-breakpoint

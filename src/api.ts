@@ -19,12 +19,15 @@ import type {
 } from './health/status.js';
 import type { ChangesOptions, ChangesResult } from './items/changes.js';
 import type { SearchOptions, SearchResult } from './items/search.js';
+import type { NotifyTestResult } from './notify/send.js';
 import type { ItemOptions, ItemsResult } from './reading/read-items.js';
 import type { RefreshOptions, RefreshResult } from './refresh/refresh.js';
 import type { Scheduler, SchedulerOptions } from './scheduler/scheduler.js';
 import type { SqlValue } from './storage/storage.js';
-import type { AddressOptions, AddSourceOptions, SourceChanges, SourceEditResult } from './subscriptions/edit.js';
+import type { AddressOptions, AddSourceOptions } from './subscriptions/addresses.js';
+import type { SourceChanges, SourceEditResult } from './subscriptions/edit.js';
 import type { OpmlExportResult, OpmlImportResult } from './subscriptions/opml.js';
+import type { PreviewResult } from './subscriptions/preview.js';
 import type { RemoveTopicResult } from './subscriptions/remove-topic.js';
 import type { AddThreadOptions, RemoveThreadResult, ThreadResult, ThreadsResult } from './threads/edit-threads.js';
 import type { TimelineResult } from './threads/timeline.js';
@@ -110,6 +113,8 @@ export interface Store {
     add(topic: string, url: string, options?: AddSourceOptions): Promise<SourceEditResult>;
     /** Gives a source a new, checked address. Its items and generation stay. */
     replace(topic: string, id: string, url: string, options?: AddressOptions): Promise<SourceEditResult>;
+    /** Shows what would be stored from an address, and writes nothing. */
+    preview(url: string, options?: AddressOptions): Promise<PreviewResult>;
     update(topic: string, id: string, changes: SourceChanges): Promise<SourceEditResult>;
     enable(topic: string, id: string): Promise<SourceEditResult>;
     disable(topic: string, id: string): Promise<SourceEditResult>;
@@ -117,6 +122,11 @@ export interface Store {
     /** Back to `ok`, and due now. */
     reset(topic: string, id: string): Promise<SourceEditResult>;
     history(topic: string, id: string, options?: HistoryOptions): Promise<HistoryResult>;
+  };
+
+  readonly notify: {
+    /** Sends a sample to each target, and gives each answer. */
+    test(): Promise<NotifyTestResult>;
   };
 
   readonly opml: {

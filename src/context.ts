@@ -2,10 +2,13 @@ import type { Settings } from './config/settings.js';
 import { loadSettings } from './config/settings.js';
 import { TopicFiles } from './config/topic-files.js';
 import { ParserThread } from './feed/parser-thread.js';
+import type { HttpClient } from './fetch/http.js';
 import { Slots } from './fetch/slots.js';
+import type { StatusStep } from './notify/queue.js';
+import { queueChanges } from './notify/queue.js';
 import type { StoreOptions } from './options.js';
 import type { SourceState, Status } from './sources/types.js';
-import type { Storage } from './storage/storage.js';
+import type { Storage, WriteTx } from './storage/storage.js';
 import type { LinkedAbort } from './util/abort.js';
 import { linkedAbort } from './util/abort.js';
 import type { ConfigProblem } from './util/errors.js';
@@ -35,6 +38,19 @@ export class Context {
   /** Read afresh each time, so that a long-running program sees edits to store.json. */
   configuration(): { settings: Settings; problems: ConfigProblem[] } {
     return loadSettings(this.root, this.options.settings);
+  }
+
+  /** undici is loaded only now: it takes longer to load than most commands take. */
+  async newHttpClient(signal: AbortSignal): Promise<HttpClient> {
+    const { dispatcher, lookup } = this.options;
+    const { user_agent: userAgent, allowed_networks: allowedNetworks } = this.configuration().settings;
+    const http = await import('./fetch/http.js');
+    return new http.HttpClient({ dispatcher, lookup, userAgent, allowedNetworks, now: this.now, signal });
+  }
+
+  /** Inside the transaction that changes the statuses. `announce` comes after it. */
+  queueChanges(tx: WriteTx, steps: StatusStep[]): Promise<void> {
+    return queueChanges(tx, steps, this.configuration().settings);
   }
 
   announce(from: Status, after: SourceState): void {

@@ -1,8 +1,9 @@
 // Every name here is a promise to users.
 // Loading undici blocks for over 100 ms. A host program would rather pay that at start-up than in its first refresh.
-import './refresh/pass.js';
+import './fetch/http.js';
 
 export type { Store } from './api.js';
+export type { NotifyTarget } from './config/notify-targets.js';
 export type { Rule } from './config/rules-file.js';
 export type { IngestFormat, Settings, SettingsOptions } from './config/settings.js';
 export { settingsSchema } from './config/settings.js';
@@ -19,6 +20,7 @@ export type { IngestOptions, IngestResult } from './exchange/ingest.js';
 export { ingestSchema } from './exchange/ingest-file.js';
 export type { ConnectOptions, ConnectResult } from './exchange/skrya/connect.js';
 export type { ImportOptions, ImportResult } from './exchange/skrya/import.js';
+export type { Suggestion } from './feed/types.js';
 export type { HealthFile } from './health/health-file.js';
 export type { SourceStatus } from './health/source-status.js';
 export type {
@@ -33,6 +35,7 @@ export type {
 export type { ChangedEvent, ChangesOptions, ChangesResult } from './items/changes.js';
 export type { StoreEvent } from './items/event.js';
 export type { SearchOptions, SearchResult } from './items/search.js';
+export type { NotifyTestResult } from './notify/send.js';
 export type { Adapter, AdapterItem, Progress, SourceResult, StatusChange, StoreOptions } from './options.js';
 export type { FullItem, ItemOptions, ItemsResult } from './reading/read-items.js';
 export type { RefreshOptions, RefreshResult } from './refresh/refresh.js';
@@ -40,8 +43,10 @@ export type { Scheduler, SchedulerOptions } from './scheduler/scheduler.js';
 export { fetchLog, latestItem, source, sourceHealth, sourceItem } from './storage/sqlite/schema.js';
 export type { SqlValue } from './storage/storage.js';
 export { openStore } from './store.js';
-export type { AddressOptions, AddSourceOptions, SourceChanges, SourceEditResult } from './subscriptions/edit.js';
+export type { AddressOptions, AddSourceOptions } from './subscriptions/addresses.js';
+export type { SourceChanges, SourceEditResult } from './subscriptions/edit.js';
 export type { OpmlExportResult, OpmlImportResult } from './subscriptions/opml.js';
+export type { PreviewResult } from './subscriptions/preview.js';
 export type { RemoveTopicResult } from './subscriptions/remove-topic.js';
 export type { AddThreadOptions, RemoveThreadResult, ThreadResult, ThreadsResult } from './threads/edit-threads.js';
 export type { TimelineResult } from './threads/timeline.js';

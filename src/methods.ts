@@ -24,6 +24,9 @@ const load = {
   items: () => import('./reading/read-items.js'),
   threads: () => import('./threads/edit-threads.js'),
   timeline: () => import('./threads/timeline.js'),
+  addresses: () => import('./subscriptions/addresses.js'),
+  preview: () => import('./subscriptions/preview.js'),
+  notify: () => import('./notify/send.js'),
   edit: () => import('./subscriptions/edit.js'),
   events: () => import('./exchange/events.js'),
   export: () => import('./exchange/export.js'),
@@ -63,18 +66,20 @@ export function sourceMethods(context: Context): Store['sources'] {
     (await load.edit()).updateSource(...sourceOf(topic, id), optionsOf(request.updateRequest, changes));
   return {
     add: async (topic, url, options) =>
-      (await load.edit()).addSource(
+      (await load.addresses()).addSource(
         context,
         topicName(topic),
         address(url),
         optionsOf(request.addOptions, options),
       ),
     replace: async (topic, id, url, options) =>
-      (await load.edit()).replaceSource(
+      (await load.addresses()).replaceSource(
         ...sourceOf(topic, id),
         address(url),
         optionsOf(request.addressOptions, options),
       ),
+    preview: async (url, options) =>
+      (await load.preview()).previewSource(context, address(url), optionsOf(request.addressOptions, options)),
     update,
     enable: (topic, id) => update(topic, id, { enabled: true }),
     disable: (topic, id) => update(topic, id, { enabled: false }),
@@ -145,6 +150,10 @@ export const ruleMethods = (context: Context): Store['rules'] => ({
   remove: async (topic, id) => (await load.rules()).removeRule(context, topicOf(context, topic), plainId(id)),
 });
 
+export const notifyMethods = (context: Context): Store['notify'] => ({
+  test: async () => (await load.notify()).sendSample(context),
+});
+
 export const opmlMethods = (context: Context): Store['opml'] => ({
   import: async (topic, file) => (await load.opml()).importOpml(context, topicName(topic), filePath(file)),
   export: async (topic) => (await load.opml()).exportOpml(context, topicOf(context, topic)),
@@ -152,7 +161,16 @@ export const opmlMethods = (context: Context): Store['opml'] => ({
 
 type PlainMethods = Omit<
   Store,
-  'dataRoot' | 'warnings' | 'sources' | 'digests' | 'rules' | 'threads' | 'opml' | 'startScheduler' | 'close'
+  | 'dataRoot'
+  | 'warnings'
+  | 'sources'
+  | 'digests'
+  | 'rules'
+  | 'threads'
+  | 'notify'
+  | 'opml'
+  | 'startScheduler'
+  | 'close'
 >;
 
 export const plainMethods = (context: Context): PlainMethods => ({

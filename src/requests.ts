@@ -1,6 +1,7 @@
 // What callers may pass. The library checks its arguments with these, and the HTTP and MCP servers publish them.
 import * as z from 'zod';
 import { ruleKeys } from './config/rules-file.js';
+import { selectorKeys } from './config/selectors.js';
 import { INGEST_FORMATS } from './config/settings.js';
 import { sourceId } from './config/source-schema.js';
 import { StoreError } from './util/errors.js';
@@ -16,7 +17,7 @@ export const offset = wholeNumber(0, 10_000_000).optional().describe('How many t
 const channel = label.optional().describe('Whose memory of past digests to use. "default" if left out.');
 const feedUrl = text
   .refine((it) => it.length <= 8192, 'is too long')
-  .describe('A feed, or a web page that links to one.');
+  .describe('A feed, a web page that links to one, or with "items" any page or JSON document.');
 const eventId = z.string('must be text').trim().toLowerCase();
 
 export const topicName = text;
@@ -139,7 +140,7 @@ export const pushRequest = z.strictObject({
   error: text.nullish().describe('Record this failure, in place of results.'),
 });
 
-export const replaceRequest = z.strictObject({ url: feedUrl });
+export const replaceRequest = z.strictObject({ url: feedUrl, ...selectorKeys });
 export const addRequest = replaceRequest.extend({
   id: sourceId.optional().describe('Made from the address if left out.'),
   name: label.optional().describe("The feed's own title if left out."),
@@ -165,7 +166,7 @@ const aFunction = z.custom<never>((value) => typeof value === 'function', 'must 
 const signal = z.instanceof(AbortSignal, { error: 'must be an AbortSignal' }).optional();
 
 export const refreshOptions = refreshRequest.extend({ ...topicsRequest.shape, dryRun: flag.optional(), signal });
-export const addressOptions = z.strictObject({ untrusted: flag.optional() });
+export const addressOptions = z.strictObject({ untrusted: flag.optional(), ...selectorKeys });
 export const addOptions = addRequest.omit({ url: true }).extend(addressOptions.shape);
 export const searchOptions = searchRequest.omit({ q: true });
 export const recordOptions = recordRequest.omit({ event_ids: true });

@@ -3,7 +3,15 @@ import type { Store } from './api.js';
 import { databaseFile, findDataRoot } from './config/data-root.js';
 import { loadSettings } from './config/settings.js';
 import { Context } from './context.js';
-import { digestMethods, opmlMethods, plainMethods, ruleMethods, sourceMethods, threadMethods } from './methods.js';
+import {
+  digestMethods,
+  notifyMethods,
+  opmlMethods,
+  plainMethods,
+  ruleMethods,
+  sourceMethods,
+  threadMethods,
+} from './methods.js';
 import type { StoreOptions } from './options.js';
 import * as request from './requests.js';
 import { checked } from './requests.js';
@@ -44,6 +52,7 @@ function createStore(context: Context): Store {
     digests: calls.track(digestMethods(context)),
     rules: calls.track(ruleMethods(context)),
     threads: calls.track(threadMethods(context)),
+    notify: calls.track(notifyMethods(context)),
     opml: calls.track(opmlMethods(context)),
     close() {
       closing ??= close();

@@ -1,8 +1,9 @@
-import type { Command } from 'commander';
+import { type Command, InvalidArgumentError } from 'commander';
 import type { SourceEditResult } from '../subscriptions/edit.js';
 import { firstLines, plural, printable } from '../util/text.js';
-import { define, run } from './run.js';
-import { historyView } from './views.js';
+import { define, EXIT, run } from './run.js';
+import { table } from './terminal.js';
+import { historyView, previewView } from './views.js';
 
 const edited =
   (verb: string) =>
@@ -17,28 +18,57 @@ const SIMPLE_EDITS = [
   ['reset', 'Reset', 'set a source back to ok, and make it due now'],
 ] as const;
 
+function addField(pair: string, earlier: Record<string, string> = {}): Record<string, string> {
+  const at = pair.indexOf('=');
+  if (at < 1) throw new InvalidArgumentError('Write it as name=selector, such as title=h2.');
+  return { ...earlier, [pair.slice(0, at)]: pair.slice(at + 1) };
+}
+
+const withSelectors = (command: Command): Command =>
+  command
+    .option(
+      '--items <selector>',
+      'for a site without a feed: the CSS selector of each item, or the path of a JSON list',
+    )
+    .option('--field <name=selector>', 'such as title=h2 or url=a@href; may be repeated', addField);
+
 export function addSourceCommands(program: Command): void {
   const source = program.command('source').description('add, repair and inspect sources');
 
-  define(
-    source,
-    'add <topic> <url>',
-    'check a feed, or find it on a web page, and add it',
-    'source add ai https://example.com/blog --id example',
+  withSelectors(
+    define(
+      source,
+      'preview <url>',
+      'show what would be stored, and write nothing',
+      'source preview https://example.com/news --items article --field title=h2',
+    ),
+  ).action((url, { items, field }, command) =>
+    run(command, (store) => store.sources.preview(url, { items, fields: field }), previewView),
+  );
+
+  withSelectors(
+    define(
+      source,
+      'add <topic> <url>',
+      'check a feed, or find it on a web page, and add it',
+      'source add ai https://example.com/blog --id example',
+    ),
   )
     .option('--id <id>', 'default: made from the address')
     .option('--name <name>', "default: the feed's title")
-    .action((topic, url, options, command) =>
-      run(command, (store) => store.sources.add(topic, url, options), edited('Added')),
+    .action((topic, url, { field, ...options }, command) =>
+      run(command, (store) => store.sources.add(topic, url, { ...options, fields: field }), edited('Added')),
     );
 
-  define(
-    source,
-    'replace <topic> <id> <url>',
-    'give a source a new address, and keep its items',
-    'source replace ai example https://example.com/rss.xml',
-  ).action((topic, id, url, _, command) =>
-    run(command, (store) => store.sources.replace(topic, id, url), edited('Replaced')),
+  withSelectors(
+    define(
+      source,
+      'replace <topic> <id> <url>',
+      'give a source a new address, and keep its items',
+      'source replace ai example https://example.com/rss.xml',
+    ),
+  ).action((topic, id, url, { items, field }, command) =>
+    run(command, (store) => store.sources.replace(topic, id, url, { items, fields: field }), edited('Replaced')),
   );
 
   define(source, 'update <topic> <id>', 'rename a source, or weigh it', 'source update ai example --weight 2')
@@ -65,6 +95,18 @@ export function addSourceCommands(program: Command): void {
     .action((topic, id, options, command) =>
       run(command, (store) => store.sources.history(topic, id, options), historyView),
     );
+
+  const notify = program.command('notify').description('tell someone when a source breaks');
+
+  define(notify, 'test', 'send a sample to each target in store.json', 'notify test').action((_, command) =>
+    run(
+      command,
+      (store) => store.notify.test(),
+      ({ answers }) =>
+        table(answers.map((it) => [it.target, it.format, it.ok ? 'delivered' : 'failed', it.answer])),
+      ({ answers }) => (answers.every(({ ok }) => ok) ? EXIT.done : EXIT.failed),
+    ),
+  );
 
   const topic = program.command('topic').description('remove a topic');
 

@@ -1,12 +1,15 @@
 // How each result reads on a terminal. Every function returns lines.
 
+import { selectorFlags } from '../config/selectors.js';
 import type { Condition, SourceStatus } from '../health/source-status.js';
 import type { HistoryResult, StatusResult } from '../health/status.js';
 import type { SourceResult } from '../options.js';
 import type { RefreshResult } from '../refresh/refresh.js';
+import { PUSHED_TYPE } from '../sources/state.js';
+import type { PreviewResult } from '../subscriptions/preview.js';
 import type { SqlRow } from '../upkeep/sql.js';
 import { groupBy } from '../util/collections.js';
-import { plural, printable, shorten } from '../util/text.js';
+import { MOST_LISTED, plural, printable, shorten } from '../util/text.js';
 import { type Cell, type Color, table } from './terminal.js';
 
 const COLORS: Record<Condition, Color> = {
@@ -31,6 +34,17 @@ function notesOn(source: SourceStatus): string[] {
   return notes.flatMap((note) => (note ? indented(note) : []));
 }
 
+function intervalOf({ type, interval_seconds: seconds, interval_reason }: SourceStatus): string | null {
+  if (seconds === null || type === PUSHED_TYPE) return null;
+  const length =
+    seconds < 120
+      ? `${seconds} s`
+      : seconds < 7200
+        ? `${Math.round(seconds / 60)} min`
+        : `${Number((seconds / 3600).toFixed(1))} h`;
+  return `${length} (${interval_reason})`;
+}
+
 function sourceRow(source: SourceStatus): Cell[] {
   const { condition, enabled, source_id, name, consecutive_failures, generation, item_count } = source;
   const dot: Cell = enabled
@@ -46,23 +60,32 @@ function sourceRow(source: SourceStatus): Cell[] {
     item_count,
     minute(source.last_success_at),
     next,
+    intervalOf(source),
   ];
 }
 
 function sourceTable(sources: SourceStatus[]): string[] {
-  const heading = ['STATUS', 'SOURCE', 'NAME', 'FAILS', 'GEN', 'ITEMS', 'LAST OK (UTC)', 'NEXT (UTC)'];
+  const heading = ['STATUS', 'SOURCE', 'NAME', 'FAILS', 'GEN', 'ITEMS', 'LAST OK (UTC)', 'NEXT (UTC)', 'EVERY'];
   const [head = '', ...rows] = table([heading, ...sources.map(sourceRow)]);
   return [head, ...sources.flatMap((source, i) => [rows[i] ?? '', ...(source.enabled ? notesOn(source) : [])])];
 }
 
-export function statusView({ topics, sources, disabled }: StatusResult): string[] {
+export function statusView({ topics, sources, disabled, notify }: StatusResult): string[] {
   if (topics.length === 0) return ['There are no topics yet. "skrya-store source add <topic> <url>" makes one.'];
   const byTopic = groupBy([...sources, ...disabled], ({ topic_id }) => topic_id);
-  return topics.flatMap(({ topic_id, name }, i) => {
+  const failing = notify
+    .filter((it) => it.last_error !== null)
+    .map((it) =>
+      printable(
+        `Notifications to target ${it.target} (${it.format}) have failed since ${minute(it.failing_since)}, with ${it.pending} waiting: ${it.last_error}`,
+      ),
+    );
+  const tables = topics.flatMap(({ topic_id, name }, i) => {
     const own = byTopic.get(topic_id);
     const title = printable(name === topic_id ? topic_id : `${topic_id} (${name})`);
     return [...(i > 0 ? [''] : []), title, ...(own ? sourceTable(own) : ['No sources to show.'])];
   });
+  return failing.length > 0 ? [...tables, '', ...failing] : tables;
 }
 
 export function historyView({ source, attempts }: HistoryResult): string[] {
@@ -108,3 +131,22 @@ export const rowsView = (rows: SqlRow[]): string[] =>
   rows[0]
     ? table([Object.keys(rows[0]), ...rows.map((row) => Object.values(row).map((value) => value ?? 'NULL'))])
     : ['No rows.'];
+
+export function previewView({ type, url, items, suggestions }: PreviewResult): string[] {
+  if (type === null) {
+    const ways = suggestions.flatMap((it) => [
+      printable(`${selectorFlags(it)}   (${plural(it.count, 'item')})`),
+      ...it.titles.map(indented),
+    ]);
+    return ['There is no feed here. These are its likeliest lists:', ...ways];
+  }
+  const lines = items
+    .slice(0, MOST_LISTED)
+    .flatMap(({ title, url, published_at, description }) => [
+      printable(title),
+      ...[[minute(published_at), url].filter(Boolean).join(' · '), shorten(description, 100)]
+        .filter(Boolean)
+        .map(indented),
+    ]);
+  return [...lines, '', printable(`${plural(items.length, 'item')} from ${url}, as the type ${type}.`)];
+}

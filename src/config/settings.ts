@@ -8,6 +8,8 @@ import { setProperty } from '../util/files/json-edit.js';
 import { parseJson, readConfigText, readingConfig } from '../util/files/json-file.js';
 import { canonical, decimal, flag, isRecord, listOf, oneOf, text, wholeNumber } from '../util/typed.js';
 import { isNetwork } from '../util/web/addresses.js';
+import type { NotifyTarget } from './notify-targets.js';
+import { readTargets } from './notify-targets.js';
 
 export const INGEST_FORMATS = ['events', 'v1', 'items'] as const;
 export type IngestFormat = (typeof INGEST_FORMATS)[number];
@@ -18,6 +20,8 @@ export interface Settings {
   error_after: number;
   pause_hours: number;
   stale_hours: number;
+  min_ttl_seconds: number;
+  max_ttl_seconds: number;
   keep_generations: number;
   keep_days: number;
   keep_archives: number;
@@ -32,6 +36,7 @@ export interface Settings {
   ingest_format: IngestFormat;
   ingest_limit?: number;
   user_agent: string;
+  notify: NotifyTarget[];
 }
 
 const MANY = 1_000_000;
@@ -42,6 +47,8 @@ export const settingsSchema = z.object({
   error_after: wholeNumber(1, MANY).default(10),
   pause_hours: decimal(0, MANY).default(24),
   stale_hours: decimal(0, MANY).default(72),
+  min_ttl_seconds: wholeNumber(1, MANY).default(300),
+  max_ttl_seconds: wholeNumber(1, MANY).default(1800),
   keep_generations: wholeNumber(0, MANY).default(10),
   keep_days: decimal(0, MANY).default(30),
   keep_archives: wholeNumber(0, MANY).default(10),
@@ -57,6 +64,13 @@ export const settingsSchema = z.object({
   ),
   ingest_format: oneOf(INGEST_FORMATS).default('events'),
   ingest_limit: wholeNumber(1, 10_000).optional(),
+  // Each target is checked by itself, so that a bad one stops no refresh.
+  notify: z
+    .preprocess(
+      (value) => (isRecord(value) ? [value] : value),
+      z.array(z.custom<NotifyTarget>(), 'must be a list'),
+    )
+    .default([]),
   user_agent: text.refine((it) => /^[ -~]+$/.test(it), 'must be ASCII text').default(`${PRODUCT}/${VERSION}`),
 });
 
@@ -84,6 +98,12 @@ export function loadSettings(root: string, overrides: unknown): { settings: Sett
   if (settings.error_after < settings.degraded_after) {
     throw new StoreError('config', `${placeOf('error_after')}: error_after: must not be less than degraded_after`);
   }
+  if (settings.max_ttl_seconds < settings.min_ttl_seconds) {
+    throw new StoreError(
+      'config',
+      `${placeOf('max_ttl_seconds')}: max_ttl_seconds: must not be less than min_ttl_seconds`,
+    );
+  }
   const unknown = Object.keys(given).filter(
     (key) => !Object.hasOwn(settingsSchema.shape, key) && key !== '$schema',
   );
@@ -96,7 +116,7 @@ export function loadSettings(root: string, overrides: unknown): { settings: Sett
         field: key,
         message: 'is not a setting',
       })),
-    ),
+    ).concat(readTargets(settings.notify, placeOf('notify')).problems),
   };
 }
 

@@ -4,11 +4,12 @@ import { isInside } from '../util/files/paths.js';
 import { fingerprint } from '../util/hashes.js';
 import { oneLine } from '../util/text.js';
 import { isWebUrl, withoutFeedScheme } from '../util/web/links.js';
-import { isSecretName, redactUrl, secretsInUrl, spellings } from '../util/web/secrets.js';
+import { isSecretName, redactUrl, spellings } from '../util/web/secrets.js';
+import { FieldError, Secrets } from './secret-variables.js';
+import { selectorsOf } from './selectors.js';
 import type { SourceEntry } from './source-schema.js';
 import type { SourceConfig } from './types.js';
 
-const PLACEHOLDER = /\$\{(SKRYA_SECRET_\w+)\}/g;
 /** Browser headers get pasted in whole. These belong to the connection or the cache, and are ours to set. */
 const OWN_HEADERS =
   /^(?:connection|keep-alive|upgrade|te|expect|transfer-encoding|content-length|proxy-\w+|if-[\w-]+|range)$/;
@@ -19,43 +20,12 @@ const MIN_CREDENTIAL = 8;
 /** What people write for `rss`, which reads all of these. */
 const FEED_TYPES = ['atom', 'feed', 'jsonfeed', 'json-feed', 'json_feed', 'json feed', 'rss2', 'rdf'];
 
-export class FieldError extends Error {
-  constructor(
-    readonly field: string,
-    message: string,
-  ) {
-    super(message);
-  }
-}
-
 export interface SourcePlace {
   root: string;
   folder: string;
   position: number;
   /** The types that the embedding program fetches itself. */
   adapterTypes: string[];
-}
-
-export const namesSecret = (value: string): boolean => value.includes('${');
-
-/** Expands placeholders, and remembers every credential that it comes across. */
-class Secrets {
-  readonly credentials: string[] = [];
-  usesVariables = false;
-
-  expand(field: string, template: string, isUrl: boolean): string {
-    const value = template.replace(PLACEHOLDER, (placeholder, name: string, at: number) => {
-      const secret = process.env[name]?.trim();
-      if (!secret) throw new FieldError(field, `the environment variable ${name} is not set`);
-      this.credentials.push(secret);
-      this.usesVariables = true;
-      // As a password or a query value, a secret with "@", "#" or "&" in it would change the URL's meaning.
-      const inLogin = /^[^/?#]*@/.test(template.slice(at + placeholder.length));
-      return isUrl && (inLogin || template.slice(0, at).includes('?')) ? encodeURIComponent(secret) : secret;
-    });
-    if (isUrl) this.credentials.push(...secretsInUrl(value));
-    return value;
-  }
 }
 
 function webUrl(field: string, address: string): string {
@@ -119,8 +89,11 @@ function proxyOf({ proxy }: SourceEntry, secrets: Secrets): SourceConfig['proxy'
   throw new FieldError('proxy', 'must be an http, https or socks5 URL, or false');
 }
 
+const isSite = ({ type }: SourceEntry, { adapterTypes }: SourcePlace): boolean =>
+  (type === 'html' || type === 'json') && !adapterTypes.includes(type);
+
 function locationOf(entry: SourceEntry, place: SourcePlace, secrets: Secrets): Location {
-  if (entry.type === 'rss') return feedLocation(entry, place, secrets);
+  if (entry.type === 'rss' || isSite(entry, place)) return feedLocation(entry, place, secrets);
   if (entry.type === 'rsshub') return rsshubLocation(entry, secrets);
   return { urls: [], file: null, displayUrl: entry.url === undefined ? null : redactUrl(entry.url) };
 }
@@ -175,7 +148,9 @@ export function toSourceConfig(given: SourceEntry, place: SourcePlace): SourceCo
     position: place.position,
     weight: entry.weight,
     ...location,
-    headers,
+    headers: isSite(entry, place)
+      ? { accept: `${entry.type === 'json' ? 'application/json' : 'text/html'}, */*;q=0.8`, ...headers }
+      : headers,
     proxy,
     publicOnly: entry.public_only,
     reachHash: secrets.usesVariables ? typedHash(entry) : expandedHash,
@@ -189,6 +164,7 @@ export function toSourceConfig(given: SourceEntry, place: SourcePlace): SourceCo
       maxItems: entry.max_items ?? null,
       allowEmpty: entry.allow_empty,
       credentials: atLeast(MIN_CREDENTIAL, secrets.credentials),
+      selectors: isSite(entry, place) ? selectorsOf(entry) : undefined,
     },
     secrets: atLeast(MIN_SECRET, [...secrets.credentials, ...Object.values(headers)]),
     entry: { ...entry, url, headers },

@@ -7,8 +7,9 @@ import { oneLine, shorten } from '../util/text.js';
 import { canonical, isRecord, language, text, toFlag } from '../util/typed.js';
 import { rootFlagFor, type TopicPaths, topicPaths } from './data-root.js';
 import { entriesIn, entryId } from './list-editor.js';
+import { FieldError } from './secret-variables.js';
 import type { SourcePlace } from './source-config.js';
-import { FieldError, toSourceConfig } from './source-config.js';
+import { toSourceConfig } from './source-config.js';
 import { isNamed, sourceSchema } from './source-schema.js';
 import type { Declaration } from './types.js';
 

@@ -36,6 +36,19 @@ export interface Reading {
   allowEmpty: boolean;
   /** The secrets that are distinctive enough to mask in article text, should the feed echo one. */
   credentials: string[];
+  /** For a page or a JSON document in place of a feed. */
+  selectors?: Selectors;
+}
+
+export type FieldName =
+  'title' | 'url' | 'guid' | 'description' | 'content' | 'published_at' | 'author' | 'comments_url' | 'image_url';
+
+/** CSS selectors for `html`, and dotted paths for `json`. */
+export interface Selectors {
+  /** `null` while a source is being checked, when the body decides. */
+  type: 'html' | 'json' | null;
+  items: string;
+  fields: Partial<Record<FieldName, string>>;
 }
 
 /** What a topic's sources.json says. */

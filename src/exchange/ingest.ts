@@ -6,6 +6,7 @@ import type { AttemptResult } from '../items/attempt.js';
 import type { Committed } from '../items/commit.js';
 import { commitAttempts } from '../items/commit.js';
 import { attempted } from '../items/results.js';
+import { deliverPending } from '../notify/deliver.js';
 import type { SourceResult } from '../options.js';
 import { PUSHED_TYPE } from '../sources/state.js';
 import { syncTopic } from '../sources/sync.js';
@@ -85,7 +86,7 @@ export async function ingest(context: Context, topic: Topic, options: IngestOpti
   const committed = await context.storage.write({ topic: topic.id }, store, { durable: true });
   context.announce(committed.log.status_before, committed.state);
 
-  warnings.push(...(await updateExports(context, topic)));
+  warnings.push(...(await updateExports(context, topic)), ...(await deliverPending(context)));
   if (!committed.state.enabled)
     warnings.push(`${committed.state.source_id} is disabled, so its items are stored but not exported.`);
   return {

@@ -1,3 +1,8 @@
+import type { FieldName, Selectors } from '../config/types.js';
+import { parseDate } from '../util/dates/parse-date.js';
+import { SourceError } from '../util/failure.js';
+import { shorten } from '../util/text.js';
+import { webLink } from '../util/web/links.js';
 import type { Entry, RawEntry } from './types.js';
 
 /** A feed of any format, once read. */
@@ -8,6 +13,7 @@ export interface Feed {
   ttlSeconds: number | null;
   /** It was cut short, and `entries` are the whole ones. */
   truncated: boolean;
+  type?: 'html' | 'json';
 }
 
 export interface FeedContext {
@@ -16,4 +22,40 @@ export interface FeedContext {
   timezone: string | null;
   /** Applied to each entry as it is read, so that a large feed is not held in both forms. */
   finish(raw: RawEntry): Entry;
+}
+
+/** How a site's fields become an entry. `field` gives the plain text of one, or `''`. */
+export function siteEntry(
+  field: (name: FieldName) => string,
+  base: string | undefined,
+  timezone: string | null,
+): RawEntry {
+  const title = field('title');
+  return {
+    guid: field('guid'),
+    url: webLink(field('url'), base),
+    title,
+    summary: field('description'),
+    content: field('content'),
+    published_at: parseDate(field('published_at'), { timezone, chinese: /[\u4e00-\u9fff]/.test(title) }),
+    authors: [field('author')],
+    comments_url: webLink(field('comments_url'), base),
+    image_url: webLink(field('image_url'), base),
+  };
+}
+
+/** What a redesign looks like. */
+export const matchesNothing = (key: string, selector: string): SourceError =>
+  new SourceError('parse', `The selector "${shorten(selector, 150)}" (${key}) matches nothing`);
+
+/** Without a headline or a link an item is of no use, so a selector of those that finds none is a failure too. */
+export function checkMainFields(
+  { fields }: Selectors,
+  count: number,
+  found: (name: 'title' | 'url') => boolean,
+): void {
+  for (const name of ['title', 'url'] as const) {
+    const selector = fields[name];
+    if (selector !== undefined && count > 0 && !found(name)) throw matchesNothing(`fields.${name}`, selector);
+  }
 }

@@ -6,7 +6,7 @@ import { SourceError } from '../util/failure.js';
 import { fingerprint } from '../util/hashes.js';
 import { decompress } from '../util/web/decompress.js';
 import type { FeedJob, Parsed, ParseJob, ParseReply } from './parser-thread.js';
-import { readFeed } from './read.js';
+import { readFeed, suggestSelectors } from './read.js';
 
 async function parseFeed(bytes: Buffer, { knownHash, origin }: FeedJob): Promise<Parsed> {
   // The same bytes mean the same items only under the same charset, base address and parser.
@@ -19,6 +19,7 @@ async function parse(job: ParseJob): Promise<ParseReply> {
   try {
     const bytes = decompress(Buffer.from(body.buffer, body.byteOffset, body.length), contentEncoding, maxBytes);
     if (job.kind === 'feed') return { result: await parseFeed(bytes, job) };
+    if (job.kind === 'suggestions') return { result: await suggestSelectors(bytes, job.charset) };
     return { result: (await import('./html/article.js')).readArticle(bytes, job) };
   } catch (error) {
     const what = job.kind === 'feed' ? 'feed' : 'page';

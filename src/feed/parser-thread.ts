@@ -5,6 +5,7 @@ import { type Failure, SourceError } from '../util/failure.js';
 import { overLimit } from '../util/limits.js';
 import type { ArticleJob } from './html/article.js';
 import type { FeedOrigin, ParsedFeed } from './read.js';
+import type { Suggestion } from './types.js';
 
 /** A response's body, still compressed. */
 export interface RawBody {
@@ -29,6 +30,7 @@ export interface Parsed {
 /** What the thread can do. */
 interface Work {
   feed: { job: FeedJob; result: Parsed };
+  suggestions: { job: RawBody & { charset: string | undefined }; result: Suggestion[] };
   article: { job: ArticleJob; result: string };
 }
 

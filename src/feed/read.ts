@@ -1,13 +1,14 @@
 import { isUtf8 } from 'node:buffer';
-import { decodeBuffer } from 'encoding-sniffer';
-import type { Reading } from '../config/types.js';
+import type { Reading, Selectors } from '../config/types.js';
 import { SourceError } from '../util/failure.js';
 import { oneLine, shorten } from '../util/text.js';
-import { decodeXml } from '../util/web/decode-xml.js';
+import { decodePage, decodeXml } from '../util/web/decode.js';
 import { entryMaker, usableEntries } from './entry.js';
 import type { Feed, FeedContext } from './feed.js';
+import { matchesNothing } from './feed.js';
 import { notAFeed } from './page.js';
-import type { Entry } from './types.js';
+import type { Entry, Suggestion } from './types.js';
+import { isSitemap, readNewsSitemap } from './xml/news-sitemap.js';
 import { readXmlFeed } from './xml/xml-feed.js';
 
 export interface FeedOrigin {
@@ -24,6 +25,7 @@ export interface ParsedFeed {
   ttlSeconds: number | null;
   truncated: boolean;
   garbled: boolean;
+  type: 'rss' | 'html' | 'json';
 }
 
 /** Not async itself: a waiting function would hold on to the whole text while a large feed is parsed. */
@@ -31,13 +33,47 @@ function readAnyFormat(
   bytes: Buffer,
   { sourceId, baseUrl, charset, reading }: FeedOrigin,
 ): { feed: Promise<Feed>; contradicted: boolean } {
-  const { text, contradicted } = decodeXml(bytes, { encoding: reading.encoding, charset });
   const context = { baseUrl, timezone: reading.timezone, finish: entryMaker(sourceId, reading.credentials) };
+  if (reading.selectors)
+    return { feed: readSite(bytes, charset, reading, reading.selectors, context), contradicted: false };
+  const { text, contradicted } = decodeXml(bytes, { encoding: reading.encoding, charset });
+  if (isSitemap(text)) return { feed: Promise.resolve(readNewsSitemap(text, context)), contradicted };
   const feed = /^\s*\{/.test(text) ? readJson(text, context) : readXmlFeed(text, context);
   // What is no feed is probably a web page, which names its encoding in HTML's way.
-  const asPage = (): string =>
-    decodeBuffer(bytes, { transportLayerEncodingLabel: charset, defaultEncoding: 'utf-8' });
-  return { feed: feed ?? Promise.reject(notAFeed(asPage(), baseUrl)), contradicted };
+
+  return { feed: feed ?? Promise.reject(notAFeed(decodePage(bytes, charset), baseUrl)), contradicted };
+}
+
+const looksLikeJson = (bytes: Buffer): boolean => /^\s*[{[]/.test(bytes.toString('utf8', 0, 1000));
+
+/** JSON has no declaration of its own, so it is decoded as XML without one is. */
+async function readSite(
+  bytes: Buffer,
+  charset: string | undefined,
+  { encoding, allowEmpty }: Reading,
+  selectors: Selectors,
+  context: FeedContext,
+): Promise<Feed> {
+  if (selectors.type === 'json' || (selectors.type === null && looksLikeJson(bytes))) {
+    return (await import('./json-list.js')).readJsonList(
+      decodeXml(bytes, { encoding, charset }).text,
+      selectors,
+      context,
+    );
+  }
+  return (await import('./html/html-list.js')).readHtmlList(
+    decodePage(bytes, charset, encoding),
+    selectors,
+    context,
+    allowEmpty,
+  );
+}
+
+/** For what is no feed: how it could be read all the same. */
+export async function suggestSelectors(bytes: Buffer, charset: string | undefined): Promise<Suggestion[]> {
+  if (looksLikeJson(bytes))
+    return (await import('./json-list.js')).suggestForJson(decodeXml(bytes, { charset }).text);
+  return (await import('./html/suggest.js')).suggestForPage(decodePage(bytes, charset));
 }
 
 async function readJson(text: string, context: FeedContext): Promise<Feed> {
@@ -55,13 +91,16 @@ export async function readFeed(bytes: Buffer, origin: FeedOrigin): Promise<Parse
   if (entries.length === 0 && feed.truncated)
     throw new SourceError('parse', 'The feed is cut short before its first entry ends');
   if (entries.length === 0 && !reading.allowEmpty)
-    throw new SourceError('empty', 'The feed has no usable entries');
+    throw reading.selectors
+      ? matchesNothing('items', reading.selectors.items)
+      : new SourceError('empty', 'The feed has no usable entries');
   // Valid UTF-8 may spell out the replacement character itself, and no `encoding` would change that.
   const undecodable =
     entries.some((it) => `${it.title}${it.description}`.includes('\ufffd')) &&
     (reading.encoding !== null || !isUtf8(bytes));
   return {
     title: shorten(oneLine(feed.title), 100),
+    type: feed.type ?? 'rss',
     entries,
     ttlSeconds: feed.ttlSeconds,
     truncated: feed.truncated,

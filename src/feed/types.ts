@@ -50,3 +50,12 @@ export interface Enclosure {
   /** In bytes. */
   length: number | null;
 }
+
+/** A way to read a site that has no feed. */
+export interface Suggestion {
+  items: string;
+  fields: Record<string, string>;
+  /** How many items that gives, and the first few. */
+  count: number;
+  titles: string[];
+}

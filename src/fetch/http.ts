@@ -7,7 +7,7 @@ import { freshSeconds, headerFailure, httpFailure, isChallenge, networkFailure }
 import { timedOut, withDeadline } from './deadline.js';
 import { DispatcherPool, type PoolOptions } from './dispatcher-pool.js';
 import { couldBeFromProxy, proxyFailure, proxyFromEnvironment } from './proxy.js';
-import { Trip } from './trip.js';
+import { credentialsOf, Trip } from './trip.js';
 
 export interface FeedRequest {
   url: string;
@@ -116,6 +116,40 @@ export class HttpClient {
       signal.throwIfAborted();
       throw blamed;
     }
+  }
+
+  /** Sends a message to an address of the user's own. It follows no redirect. */
+  async post(
+    url: URL,
+    headers: Record<string, string>,
+    body: string,
+    timeoutMs: number,
+  ): Promise<{ status: number; text: string }> {
+    const { signal, userAgent } = this.options;
+    const send = async (deadline: AbortSignal): Promise<{ status: number; text: string }> => {
+      const dispatcher = await this.pool.dispatcherFor(url, {
+        proxy: this.proxyFor(url, null),
+        mustBePublic: false,
+        timeoutMs,
+      });
+      const all = { 'user-agent': userAgent, ...credentialsOf({ url: url.href, headers }) };
+      const response = await dispatcher.request({
+        origin: url.origin,
+        path: url.pathname + url.search,
+        method: 'POST',
+        headers: all,
+        body,
+        signal: deadline,
+      });
+      return {
+        status: response.statusCode,
+        text: (await this.bodies.read(response.body, ERROR_PAGE_BYTES)).toString(),
+      };
+    };
+    return withDeadline(timeoutMs, signal, () => timedOut(timeoutMs), send).catch((error: unknown) => {
+      signal.throwIfAborted();
+      throw networkFailure(error, url);
+    });
   }
 
   private async blameProxy(error: SourceError, proxy: string, url: URL): Promise<SourceError> {

@@ -1,4 +1,4 @@
-import type { SourceState } from '../sources/types.js';
+import type { IntervalReason, SourceState } from '../sources/types.js';
 import type { ErrorKind } from '../util/failure.js';
 import type { Language, Wording } from '../util/language.js';
 import { both } from '../util/language.js';
@@ -123,6 +123,18 @@ export function warningText(kind: WarningKind, state: SourceState, language: Lan
       'its text has undecodable bytes, or its header names another encoding than it does; set "encoding"',
     ),
     truncated: both('内容被截断，只保留了完整的条目', 'the feed was cut short; its whole entries were kept'),
+    gap: both(
+      `更新快于拉取，${state.gap_from} 至 ${state.gap_to} 的条目可能有遗漏`,
+      `it moved on between two fetches; items from ${state.gap_from} to ${state.gap_to} may be missing`,
+    ),
   };
   return wording[kind][language];
 }
+
+export const INTERVAL_REASONS: Record<IntervalReason, Wording> = {
+  configured: both('由 ttl_seconds 指定', 'as ttl_seconds says'),
+  default: both('默认间隔', 'the default'),
+  server: both('按服务器的要求', 'as the server asks'),
+  busy: both('更新很快，以免漏掉条目', 'as it moves fast, and items would be missed'),
+  quiet: both('很少更新', 'as it seldom has anything new'),
+};

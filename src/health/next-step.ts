@@ -1,6 +1,6 @@
 // What to do about a failure: its cause in a line, and a command that can be pasted.
 
-import { namesSecret } from '../config/source-config.js';
+import { namesSecret } from '../config/secret-variables.js';
 import type { Topic } from '../config/topic.js';
 import type { SourceState } from '../sources/types.js';
 import type { ErrorKind } from '../util/failure.js';
@@ -13,12 +13,13 @@ import { DIAGNOSIS } from './advice.js';
 /** In which language, and for which data root, advice is written. */
 export type Audience = Pick<Topic, 'language' | 'rootFlag'>;
 
-type Remedy = 'retry' | 'find' | 'remove' | 'history';
+type Remedy = 'retry' | 'find' | 'remove' | 'history' | 'preview';
 
 const LEAD_INS: Record<Remedy, Wording> = {
   retry: both('再试一次：', ' To try again: '),
   find: both('在该站点上查找新地址：', ' To look for its new address on the site: '),
   remove: both('移除它：', ' To remove it: '),
+  preview: both('查看建议的选择器：', ' To see which selectors would work: '),
   history: both('查看拉取记录：', ' To see its attempts: '),
 };
 
@@ -60,6 +61,14 @@ const CASES: [error: RegExp, remedy: Remedy, advice: Wording][] = [
     both('故障在服务器一方，通常会自行恢复。', 'The fault is on the server, and usually passes by itself.'),
   ],
   [
+    /^The selector/,
+    'preview',
+    both(
+      '站点可能已改版。请修改 sources.json 中的 items 和 fields。',
+      'The site may have been redesigned. Mend items and fields in sources.json.',
+    ),
+  ],
+  [
     /HTTP is malformed/,
     'retry',
     both(
@@ -84,13 +93,15 @@ function commandFor(remedy: Remedy, state: SourceState, { rootFlag }: Audience):
   }
   if (remedy === 'find')
     return command(`source replace ${topic} ${id} ${shellWord(`${new URL(state.url ?? '').origin}/`)}`);
+  if (remedy === 'preview') return command(`source preview ${shellWord(state.url ?? '')}`);
   return command(`source ${remedy} ${topic} ${id}`);
 }
 
 export function adviceFor(state: SourceState, kind: ErrorKind, error: string | null, audience: Audience): string {
   const { language } = audience;
-  const special =
-    kind === 'http' || kind === 'connection' ? CASES.find(([pattern]) => pattern.test(error ?? '')) : undefined;
+  const special = ['http', 'connection', 'parse'].includes(kind)
+    ? CASES.find(([pattern]) => pattern.test(error ?? ''))
+    : undefined;
   const [, wanted = REMEDIES[kind] ?? 'retry', advice = DIAGNOSIS[kind].advice] = special ?? [];
   const hasSite = state.type === 'rss' && isWebUrl(state.url ?? '') && !namesSecret(new URL(state.url ?? '').host);
   const remedy = wanted === 'find' && !hasSite ? 'history' : wanted;

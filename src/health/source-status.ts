@@ -1,5 +1,5 @@
 import { type Freshness, freshnessOf } from '../sources/timing.js';
-import type { SourceState, Status } from '../sources/types.js';
+import type { IntervalReason, SourceState, Status } from '../sources/types.js';
 import type { ErrorKind } from '../util/failure.js';
 import { DAY, isAhead } from '../util/time.js';
 import { warningText } from './advice.js';
@@ -33,6 +33,11 @@ export interface SourceStatus {
   last_success_at: string | null;
   /** `null` means now. */
   next_fetch_at: string | null;
+  /** How long after a success it is due again, and why. `null` until its first success. */
+  interval_seconds: number | null;
+  interval_reason: IntervalReason | null;
+  /** Its new address, while it has the warning `moved`. */
+  moved_to: string | null;
   failing_since: string | null;
   last_error: string | null;
   last_error_kind: ErrorKind | null;
@@ -42,7 +47,8 @@ export interface SourceStatus {
   offline_reason: string | null;
   /** The last 20 attempts, oldest first: `+` worked, `-` failed. */
   recent: string;
-  warnings: { kind: WarningKind; message: string }[];
+  /** A `gap` also has the period that may be missing. */
+  warnings: { kind: WarningKind; message: string; from?: string; to?: string }[];
 }
 
 /** Worst first. */
@@ -81,6 +87,9 @@ export function describeSource(state: SourceState, now: number, audience: Audien
     last_fetch_at: state.fetched_at,
     last_success_at: state.last_success_at,
     next_fetch_at: state.next_fetch_at,
+    interval_seconds: state.interval_seconds,
+    interval_reason: state.interval_reason,
+    moved_to: state.moved_to,
     failing_since: state.failing_since,
     last_error: state.last_error,
     last_error_kind: state.last_error_kind,
@@ -88,6 +97,10 @@ export function describeSource(state: SourceState, now: number, audience: Audien
     advice: state.last_error_kind && adviceFor(state, state.last_error_kind, state.last_error, audience),
     offline_reason: state.offline_reason,
     recent: state.recent,
-    warnings: warningsOf(state).map((kind) => ({ kind, message: warningText(kind, state, language) })),
+    warnings: warningsOf(state).map((kind) => ({
+      kind,
+      message: warningText(kind, state, language),
+      ...(kind === 'gap' && { from: state.gap_from ?? '', to: state.gap_to ?? '' }),
+    })),
   };
 }

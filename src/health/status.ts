@@ -12,6 +12,8 @@ import { type HealthFile, healthFile } from './health-file.js';
 import { adviceFor } from './next-step.js';
 import { healthReport } from './report.js';
 import { describeSource, type SourceStatus } from './source-status.js';
+import type { TargetStatus } from './target-status.js';
+import { targetStatuses } from './target-status.js';
 import type { LoggedAttempt } from './types.js';
 
 export interface TopicInfo {
@@ -44,6 +46,7 @@ export interface StatusResult {
   disabled: SourceStatus[];
   /** Whether every enabled source is healthy. A root with no topics is not: it is probably the wrong one. */
   healthy: boolean;
+  notify: TargetStatus[];
   problems: ConfigProblem[];
 }
 
@@ -103,6 +106,7 @@ export async function status(
     sources,
     disabled,
     healthy: topics.length > 0 && sources.every(({ healthy }) => healthy),
+    notify: await targetStatuses(context),
     problems: [...problems, ...inOtherFiles],
   };
 }

@@ -25,7 +25,7 @@ function statusAfterFailure(status: Status, failures: number, settings: Settings
 /** `at` is when the attempt began, here and below. */
 export function afterSuccess(state: SourceState, at: number, settings: Settings): SourceState {
   const status = statusAfterSuccess(state, at);
-  const { expires_at, stale_until } = lifetime(state, at, settings);
+  const times = lifetime(state, at, settings);
   return {
     ...state,
     ...CLEAN_HEALTH,
@@ -33,9 +33,8 @@ export function afterSuccess(state: SourceState, at: number, settings: Settings)
     generation: state.generation + 1,
     fetched_at: iso(at),
     last_success_at: iso(at),
-    expires_at,
-    stale_until,
-    next_fetch_at: status === 'error' ? state.next_fetch_at : expires_at,
+    ...times,
+    next_fetch_at: status === 'error' ? state.next_fetch_at : times.expires_at,
     recent: remember(state.recent, '+'),
   };
 }

@@ -2,7 +2,7 @@ import type { SourceState } from '../sources/types.js';
 import { DAY, SECOND } from '../util/time.js';
 import { RECENT_ATTEMPTS } from './transitions.js';
 
-export type WarningKind = 'flapping' | 'quiet' | 'moved' | 'garbled' | 'truncated';
+export type WarningKind = 'flapping' | 'quiet' | 'moved' | 'garbled' | 'truncated' | 'gap';
 
 const HABIT_SAMPLE = 20;
 const MIN_HABIT_SAMPLE = 4;
@@ -40,6 +40,7 @@ export function warningsOf(state: SourceState): WarningKind[] {
     moved: state.moved_to !== null,
     garbled: state.garbled,
     truncated: state.truncated,
+    gap: state.gap_to !== null,
   };
   return (Object.keys(applies) as WarningKind[]).filter((kind) => applies[kind]);
 }

@@ -4,6 +4,7 @@ import { newsTime } from '../feed/entry.js';
 import type { Entry } from '../feed/types.js';
 import type { LoggedAttempt } from '../health/types.js';
 import { usualGapSeconds } from '../health/warnings.js';
+import { queueChanges } from '../notify/queue.js';
 import { PUSHED_TYPE } from '../sources/state.js';
 import type { SourceState } from '../sources/types.js';
 import type { WriteTx } from '../storage/storage.js';
@@ -14,6 +15,7 @@ import type { Attempt } from './attempt.js';
 import { afterAttempt } from './attempt.js';
 import type { Stamp } from './generation.js';
 import { planGeneration, planHistory } from './generation.js';
+import { afterLook } from './stream.js';
 import type { ItemPlan, ItemWrite, KnownItem } from './types.js';
 
 export interface SourceAttempt {
@@ -71,15 +73,21 @@ function habitOf(items: ItemPlan, stored: KnownItem[], seenAt: string): Partial<
 }
 
 function planAttempt(given: SourceAttempt, stored: KnownItem[], settings: Settings): AttemptPlan {
-  const after = afterAttempt(given.before, given.attempt, settings);
-  const entries = entriesGiven(given.attempt);
-  if (entries === null) return { state: after, log: logRow(given, after, []), items: null };
+  const { before, attempt } = given;
+  const entries = entriesGiven(attempt);
+  const seenAt = iso(attempt.startedAt);
+  const isPushed = before.type === PUSHED_TYPE;
+  const stamp = { ...stampOf(before, seenAt), generation: before.generation + 1 };
+  const items = entries && planGeneration(entries, stored, stamp, !isPushed && !before.recent.includes('+'));
 
-  const seenAt = iso(given.attempt.startedAt);
-  const isFirstFetch = after.type !== PUSHED_TYPE && !given.before.recent.includes('+');
-  const items = planGeneration(entries, stored, stampOf(after, seenAt), isFirstFetch);
-  const state = { ...after, item_count: entries.length, ...habitOf(items, stored, seenAt) };
-  return { state, log: logRow(given, state, items.written), items };
+  // These come before the health, because they decide when the source is due again.
+  const fetched = entries && items && { entries, stored, plan: items };
+  const learned = {
+    ...(fetched && { item_count: fetched.entries.length, ...habitOf(fetched.plan, stored, seenAt) }),
+    ...(!isPushed && !('failure' in attempt.result) && afterLook(before, fetched, attempt.startedAt)),
+  };
+  const state = afterAttempt({ ...before, ...learned }, attempt, settings);
+  return { state, log: logRow(given, state, items?.written ?? []), items };
 }
 
 /** Each source may be among `attempts` once. One that is not stored yet is added. */
@@ -98,6 +106,11 @@ export async function commitAttempts(
   await tx.logAttempts(
     plans.map(({ log }) => log),
     settings.keep_attempts,
+  );
+  await queueChanges(
+    tx,
+    plans.map(({ state, log }) => ({ from: log.status_before, state, at: log.started_at })),
+    settings,
   );
   await tx.restampItems(unchanged.map(({ state, log }) => stampOf(state, log.started_at)));
   await tx.applyItemPlans(plans.flatMap(({ items }) => items ?? []));

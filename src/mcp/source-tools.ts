@@ -106,6 +106,18 @@ export const SOURCE_TOOLS: Tool[] = [
       ),
   }),
   tool({
+    name: 'preview_source',
+    description:
+      'See what a public address would give as a source. For a page with no feed it suggests "items" and "fields": try them here, then give them to add_source.',
+    input: request.replaceRequest.extend({ offset }),
+    effect: 'reads',
+    fetches: true,
+    async call(store, { url, offset, ...options }) {
+      const result = await store.sources.preview(url, { ...options, untrusted: true });
+      return { ...result, ...pageFrom('items', result.items, offset) };
+    },
+  }),
+  tool({
     name: 'add_source',
     description:
       'Add a feed that the user asked for. The address is checked first, and may be a web page that links to a feed. ' +
@@ -122,7 +134,8 @@ export const SOURCE_TOOLS: Tool[] = [
     input: request.replaceRequest.extend({ topic, id }),
     effect: 'destroys',
     fetches: true,
-    call: (store, { topic, id, url }) => store.sources.replace(topic, id, url, { untrusted: true }),
+    call: (store, { topic, id, url, ...options }) =>
+      store.sources.replace(topic, id, url, { ...options, untrusted: true }),
   }),
   tool({
     name: 'reset_source',

@@ -5,7 +5,6 @@ import type { SourceConfig } from '../config/types.js';
 import type { Context } from '../context.js';
 import type { FeedRequest, HttpClient } from '../fetch/http.js';
 import { credentialsOf } from '../fetch/trip.js';
-import { newHttpClient } from '../refresh/source-reader.js';
 import { sourceKey } from '../sources/state.js';
 import { selectTopics } from '../sources/sync.js';
 import { errorLine, SourceError } from '../util/failure.js';
@@ -52,7 +51,7 @@ async function fetchArticle(context: Context, http: HttpClient, request: FeedReq
 
 /** Sets each item's `article`, and stores it, or else its `article_error`. */
 export async function fetchArticles(context: Context, topic: Topic, items: FullItem[]): Promise<void> {
-  const http = newHttpClient(context, context.configuration().settings, context.stop.controller.signal);
+  const http = await context.newHttpClient(context.stop.controller.signal);
   const configured = selectTopics(context).flatMap((each) => each.sources);
 
   async function complete(item: FullItem): Promise<void> {

@@ -1,6 +1,7 @@
 // One pass over the sources that are due: claim, read, commit.
 import type { Settings } from '../config/settings.js';
 import type { Context } from '../context.js';
+import type { HttpClient } from '../fetch/http.js';
 import { retryTime } from '../health/transitions.js';
 import type { Attempt } from '../items/attempt.js';
 import { attempted, skipped } from '../items/results.js';
@@ -41,7 +42,6 @@ function combine(tries: FailedAttempt[], offline: boolean): Attempt {
 }
 
 class Pass {
-  private readonly stop: LinkedAbort;
   private readonly reader: SourceReader;
   private readonly leases: Leases;
   private readonly outage: OutageCheck;
@@ -54,9 +54,10 @@ class Pass {
     private readonly context: Context,
     private readonly tasks: Task[],
     private readonly options: PassOptions,
+    private readonly stop: LinkedAbort,
+    http: HttpClient,
   ) {
-    this.stop = linkedAbort(context.stop.controller.signal, options.signal);
-    this.reader = new SourceReader(context, options.settings, this.stop.controller.signal);
+    this.reader = new SourceReader(context, http, stop.controller.signal);
     this.reader.expect(tasks);
     this.leases = new Leases(context, options);
     this.outage = new OutageCheck(this.reader);
@@ -161,8 +162,11 @@ class Pass {
 }
 
 /** Resolves to each task's result. Rejects, with every lease freed, on a fault of ours. */
-export const runPass = (
+export async function runPass(
   context: Context,
   tasks: Task[],
   options: PassOptions,
-): Promise<Map<SourceKey, SourceResult>> => new Pass(context, tasks, options).run();
+): Promise<Map<SourceKey, SourceResult>> {
+  const stop = linkedAbort(context.stop.controller.signal, options.signal);
+  return new Pass(context, tasks, options, stop, await context.newHttpClient(stop.controller.signal)).run();
+}

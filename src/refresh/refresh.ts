@@ -3,6 +3,7 @@ import { sourceIdIn } from '../config/topic.js';
 import type { Context } from '../context.js';
 import { exportEach, updateExports } from '../exchange/export.js';
 import { skipped } from '../items/results.js';
+import { deliverPending } from '../notify/deliver.js';
 import type { SourceResult } from '../options.js';
 import { forEachTopic, readTopic, selectTopics, syncTopic, unknownSource } from '../sources/sync.js';
 import { prune } from '../upkeep/prune.js';
@@ -94,7 +95,11 @@ export async function refresh(context: Context, options: RefreshOptions): Promis
   const isTouched = (topic: Topic): boolean =>
     source === undefined || topic.sources.some(({ id }) => id === source);
   const touched = states.map(({ topic }) => topic).filter(isTouched);
-  warnings.push(...(await exportEach(touched, (topic) => updateExports(context, topic))).flat());
+  try {
+    warnings.push(...(await exportEach(touched, (topic) => updateExports(context, topic))).flat());
+  } finally {
+    warnings.push(...(await deliverPending(context)));
+  }
 
   warnings.push(...(await prune(context, { archives: false })).warnings);
   return { results, offline: isWhollyOffline(results), problems, warnings };

@@ -1,13 +1,12 @@
 // One try at one source: from its address, file or adapter to entries or a failure. Nothing here is stored.
 
-import type { Settings } from '../config/settings.js';
 import type { SourceConfig } from '../config/types.js';
 import type { Context } from '../context.js';
 import { toEntries } from '../feed/entry.js';
 import type { Parsed } from '../feed/parser-thread.js';
 import { timedOut, withDeadline } from '../fetch/deadline.js';
 import { readFeedFile } from '../fetch/file.js';
-import { type FeedRequest, type FeedResponse, HttpClient } from '../fetch/http.js';
+import type { FeedRequest, FeedResponse, HttpClient } from '../fetch/http.js';
 import type { AttemptResult, Success } from '../items/attempt.js';
 import type { Adapter } from '../options.js';
 import { NO_VALIDATORS } from '../sources/state.js';
@@ -53,24 +52,15 @@ function fromParsed({ feed, bodyHash, bytes }: Parsed, learned: Partial<SourceSt
   };
 }
 
-export function newHttpClient(context: Context, settings: Settings, signal: AbortSignal): HttpClient {
-  const { dispatcher, lookup } = context.options;
-  const { user_agent: userAgent, allowed_networks: allowedNetworks } = settings;
-  return new HttpClient({ dispatcher, lookup, userAgent, allowedNetworks, now: context.now, signal });
-}
-
 export class SourceReader {
-  readonly http: HttpClient;
   /** Responses that more than one source of the pass will want. Each is dropped when the last has had it. */
   private readonly shared = new Map<string, SharedRequest>();
 
   constructor(
     private readonly context: Context,
-    settings: Settings,
+    readonly http: HttpClient,
     private readonly signal: AbortSignal,
-  ) {
-    this.http = newHttpClient(context, settings, signal);
-  }
+  ) {}
 
   /** Announces the sources of the pass, so that identical requests go out once. */
   expect(tasks: Task[]): void {
@@ -99,17 +89,14 @@ export class SourceReader {
     }
   }
 
-  /** The whole feed at `url` or in the source's file, for checking a source before it is added. */
-  async peek(config: SourceConfig): Promise<Parsed> {
+  /** The whole body at the source's first address or in its file, for checking it before it is added. */
+  async download(config: SourceConfig): Promise<Partial<FeedResponse> & { body: Buffer }> {
     const [url = ''] = config.urls;
-    if (config.file !== null)
-      return this.parse(config, null, {
-        body: await readFeedFile(config.file, this.context.root, config.maxBytes),
-      });
-    return this.parse(config, null, await this.http.get({ ...config, url, etag: null, lastModified: null }));
+    if (config.file !== null) return { body: await readFeedFile(config.file, this.context.root, config.maxBytes) };
+    return this.http.get({ ...config, url, etag: null, lastModified: null });
   }
 
-  private parse(
+  parse(
     config: SourceConfig,
     knownHash: string | null,
     from: Partial<FeedResponse> & { body: Buffer },

@@ -1,7 +1,7 @@
 import { codeOf, explainFileError, messageOf } from '../util/errors.js';
 import { callListener } from '../util/listeners.js';
 
-export type Step = 'plan' | 'fetch' | 'export' | 'prune';
+export type Step = 'plan' | 'fetch' | 'export' | 'notify' | 'prune';
 
 /** What is going wrong in the scheduler, by the step at which it does. Only a success of that step clears it. */
 export class Faults {

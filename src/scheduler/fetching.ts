@@ -40,6 +40,10 @@ export class Fetching {
     this.lastTickAt = context.now();
   }
 
+  get isIdle(): boolean {
+    return this.passes.size === 0;
+  }
+
   async finished(): Promise<void> {
     await Promise.all(this.passes);
   }

@@ -1,17 +1,22 @@
 import pLimit from 'p-limit';
 import type { Context } from '../context.js';
 import { updateExports } from '../exchange/export.js';
+import { deliverPending } from '../notify/deliver.js';
 import { prune } from '../upkeep/prune.js';
 import { callListener } from '../util/listeners.js';
-import { HOUR, MINUTE } from '../util/time.js';
+import { HOUR, MINUTE, SECOND } from '../util/time.js';
 import { ExportTiming } from './export-timing.js';
 import type { Faults } from './faults.js';
 
-/** Exports and prunes, beside the fetching and one round at a time. */
+/** A pass's changes wait for its end, so that they are one message. But some pass may always be under way. */
+const LONGEST_WAIT_FOR_A_PASS = 30 * SECOND;
+
+/** Exports, notifies and prunes, beside the fetching and one round at a time. */
 export class Housekeeping {
   readonly exports = new ExportTiming();
   private readonly oneAtATime = pLimit(1);
   private prunedAt = 0;
+  private notifiedAt = performance.now();
 
   constructor(
     private readonly context: Context,
@@ -21,20 +26,24 @@ export class Housekeeping {
   ) {}
 
   /** Starts a round, unless one is under way. */
-  start(): void {
+  start(isFetching: boolean): void {
     if (this.oneAtATime.activeCount + this.oneAtATime.pendingCount === 0)
-      void this.oneAtATime(() => this.round(false));
+      void this.oneAtATime(() => this.round(false, isFetching));
   }
 
   /** Exports whatever has changed, without waiting for a lull. */
   finish(): Promise<void> {
-    return this.oneAtATime(() => this.round(true));
+    return this.oneAtATime(() => this.round(true, false));
   }
 
-  private async round(all: boolean): Promise<void> {
+  private async round(all: boolean, isFetching: boolean): Promise<void> {
     await this.faults.guard('export', () =>
       this.exports.flush(all, async (topic) => this.warn(await updateExports(this.context, topic))),
     );
+    if (!this.signal.aborted && (!isFetching || performance.now() - this.notifiedAt > LONGEST_WAIT_FOR_A_PASS)) {
+      await this.faults.guard('notify', async () => this.warn(await deliverPending(this.context)));
+      this.notifiedAt = performance.now();
+    }
     if (!this.isTimeToPrune()) return;
     this.prunedAt = this.context.now();
     await this.faults.guard('prune', async () => this.warn((await prune(this.context, {})).warnings));

@@ -44,7 +44,7 @@ export function startScheduler(context: Context, { onWarning, onError }: Schedul
     await planning(() => context.topics.preload());
     while (!signal.aborted) {
       await tick();
-      housekeeping.start();
+      housekeeping.start(!fetching.isIdle);
       await sleep(TICK_MS, undefined, { signal }).catch(() => {});
     }
   }

@@ -1,5 +1,6 @@
 import type { Settings } from '../config/settings.js';
 import type { Declaration, SourceConfig } from '../config/types.js';
+import { fingerprint } from '../util/hashes.js';
 import { compareText } from '../util/text.js';
 import { iso } from '../util/time.js';
 import type { Seed } from './seeds.js';
@@ -8,7 +9,8 @@ import { lifetime, pauseEnd } from './timing.js';
 import type { SourceState } from './types.js';
 
 const readHash = ({ reading }: SourceConfig): string =>
-  [reading.encoding, reading.timezone, reading.maxItems, reading.allowEmpty].join('|');
+  [reading.encoding, reading.timezone, reading.maxItems, reading.allowEmpty].join('|') +
+  (reading.selectors ? fingerprint(JSON.stringify(reading.selectors)) : '');
 
 function seeded(state: SourceState, seed: Seed, settings: Settings): SourceState {
   const failedAt = seed.last_error_at ?? seed.fetched_at;
@@ -23,12 +25,17 @@ function afterConfigChange(old: SourceState, next: SourceState, config: SourceCo
   if (old.reach_hash === '') return next;
   // A database of format 2 has the hash with the secrets expanded.
   const isReachedAlike = old.reach_hash === next.reach_hash || old.reach_hash === config.secretHash;
-  if (!isReachedAlike) return { ...refetch, ...CLEAN_HEALTH, moved_to: null };
+  if (!isReachedAlike) return { ...refetch, ...CLEAN_HEALTH, moved_to: null, turnover_seconds: null };
   return old.read_hash === next.read_hash ? next : refetch;
 }
 
 function retimed(state: SourceState, settings: Settings): SourceState {
-  const timing_hash = `${state.ttl_seconds}|${settings.stale_hours}`;
+  const timing_hash = [
+    state.ttl_seconds,
+    settings.stale_hours,
+    settings.min_ttl_seconds,
+    settings.max_ttl_seconds,
+  ].join('|');
   if (timing_hash === state.timing_hash) return state;
   if (state.last_success_at === null) return { ...state, timing_hash };
   const times = lifetime(state, Date.parse(state.last_success_at), settings);

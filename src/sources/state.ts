@@ -68,6 +68,11 @@ export function newSource(topicId: string, id: string): SourceState {
     last_new_at: null,
     usual_gap_seconds: null,
     tried_secrets: '',
+    turnover_seconds: null,
+    interval_seconds: null,
+    interval_reason: null,
+    gap_from: null,
+    gap_to: null,
     ...CLEAN_HEALTH,
     ...NO_VALIDATORS,
     ...NO_LEASE,
@@ -76,3 +81,5 @@ export function newSource(topicId: string, id: string): SourceState {
 
 /** A topic's id is a folder's name, so it has no slash. */
 export const plainIdOf = (key: SourceKey): string => key.slice(key.indexOf('/') + 1);
+
+export const topicIdOf = (key: SourceKey): string => key.slice(0, key.indexOf('/'));

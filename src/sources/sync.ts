@@ -7,6 +7,7 @@ import type { ReadTx, WriteTx } from '../storage/storage.js';
 import { uniqueBy } from '../util/collections.js';
 import { type ConfigProblem, describeProblem, StoreError } from '../util/errors.js';
 import { shorten } from '../util/text.js';
+import { iso } from '../util/time.js';
 import { missingTopics, outOfReachProblem } from './missing-topics.js';
 import { reconcile } from './reconcile.js';
 import { readSeeds } from './seeds.js';
@@ -89,10 +90,17 @@ export async function writeTopic(
     const sources = reconciled(context, topic, stored, settings).map((state) => adjust?.(state) ?? state);
     if (stored === null) await tx.addTopic(topicId);
     await tx.saveSources(changedAmong(sources, stored));
-    return { topic, sources, before: new Map(stored?.map((state) => [state.id, state.status])) };
+    const before = new Map(stored?.map((state) => [state.id, state.status]));
+    const steps = sources.map((state) => ({
+      from: before.get(state.id) ?? state.status,
+      state,
+      at: iso(context.now()),
+    }));
+    await context.queueChanges(tx, steps);
+    return { topic, sources, steps };
   };
-  const { topic, sources, before } = await context.storage.write({ topic: topicId }, apply, { patienceMs });
-  for (const state of sources) context.announce(before.get(state.id) ?? state.status, state);
+  const { topic, sources, steps } = await context.storage.write({ topic: topicId }, apply, { patienceMs });
+  for (const { from, state } of steps) context.announce(from, state);
   return { topic, sources, settings };
 }
 

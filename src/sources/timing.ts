@@ -2,23 +2,16 @@ import type { Settings } from '../config/settings.js';
 import { fingerprint } from '../util/hashes.js';
 import { DAY, HOUR, isAhead, iso, MINUTE, SECOND } from '../util/time.js';
 import { authorityOf } from '../util/web/links.js';
+import { pollInterval } from './interval.js';
 import type { SourceState } from './types.js';
 
 export type Freshness = 'fresh' | 'stale' | 'expired';
 export type WaitReason = 'not_due' | 'backoff' | 'paused' | 'retry_after' | 'leased';
 
-const MAX_SUGGESTED_TTL = 6 * HOUR;
 const REMEMBERED_SECRETS = 8;
 const LEASE_MARGIN = MINUTE;
 /** Processes on one machine agree on the time to well within this. */
 const CLOCK_TOLERANCE = MINUTE;
-
-/** The user's TTL stands. The default one is lengthened, never shortened, by what the server suggests. */
-function ttlOf(state: SourceState): number {
-  if (state.ttl_seconds !== null) return state.ttl_seconds * SECOND;
-  const suggested = Math.max(state.feed_ttl_seconds ?? 0, state.max_age_seconds ?? 0) * SECOND;
-  return Math.max((state.type === 'rsshub' ? 10 : 30) * MINUTE, Math.min(suggested, MAX_SUGGESTED_TTL));
-}
 
 /** Doubles with each failure, so that a short outage cannot use up the ten that pause a source. */
 export const waitAfterFailure = (failures: number): number => Math.min(5 * MINUTE * 2 ** (failures - 1), 2 * HOUR);
@@ -28,8 +21,14 @@ export const pauseEnd = (failedAt: number, settings: Settings): number =>
   Math.floor(failedAt / MINUTE) * MINUTE + settings.pause_hours * HOUR;
 
 export function lifetime(state: SourceState, succeededAt: number, settings: Settings) {
-  const expiry = succeededAt + ttlOf(state);
-  return { expires_at: iso(expiry), stale_until: iso(expiry + settings.stale_hours * HOUR) };
+  const { seconds, reason } = pollInterval(state, succeededAt, settings);
+  const expiry = succeededAt + seconds * SECOND;
+  return {
+    expires_at: iso(expiry),
+    stale_until: iso(expiry + settings.stale_hours * HOUR),
+    interval_seconds: seconds,
+    interval_reason: reason,
+  };
 }
 
 /** `null` for a source that has never succeeded. */
@@ -57,7 +56,10 @@ const isLeased = (state: SourceState, now: number, timeoutMs: number): boolean =
 export function dueAt(state: SourceState): number {
   if (state.next_fetch_at === null) return 0;
   const afterSuccess = state.error_count === 0 && state.status !== 'error';
-  return Date.parse(state.next_fetch_at) - (afterSuccess ? Math.min(ttlOf(state) / 10, MINUTE) : 0);
+  return (
+    Date.parse(state.next_fetch_at) -
+    (afterSuccess ? Math.min(((state.interval_seconds ?? 0) * SECOND) / 10, MINUTE) : 0)
+  );
 }
 
 /** A changed secret may be the repair, so it earns one try at once. Two that take turns do not earn one each time. */

@@ -65,6 +65,18 @@ export interface SourceState {
 
   /** The last few values of `secretHash` that it was fetched with, parted by spaces. */
   tried_secrets: string;
+
+  /** How soon its whole window may turn over, going by the busiest time lately. `null` if it is no stream. */
+  turnover_seconds: number | null;
+  /** How long after its last success it is due, and why. */
+  interval_seconds: number | null;
+  interval_reason: IntervalReason | null;
+  /** The last period whose items may have scrolled by unseen. */
+  gap_from: string | null;
+  gap_to: string | null;
 }
 
 export type Lease = Pick<SourceState, 'source_id' | 'refresh_owner' | 'refresh_locked_until'>;
+
+/** Its own `ttl_seconds`, the default, what the server asks for, a window that turns over fast, or few new items. */
+export type IntervalReason = 'configured' | 'default' | 'server' | 'busy' | 'quiet';

@@ -15,6 +15,7 @@ import type {
   KnownItem,
   WholeItem,
 } from '../items/types.js';
+import type { Notification } from '../notify/types.js';
 import type { Lease, SourceKey, SourceState } from '../sources/types.js';
 
 export type SqlValue = string | number | null;
@@ -49,8 +50,8 @@ export interface Storage {
   close(): Promise<void>;
 }
 
-export type ReadTx = SourceReads & ItemReads & DigestReads & ExchangeReads;
-export type WriteTx = ReadTx & SourceWrites & ItemWrites & DigestWrites & ExchangeWrites;
+export type ReadTx = SourceReads & ItemReads & DigestReads & ExchangeReads & NotifyReads;
+export type WriteTx = ReadTx & SourceWrites & ItemWrites & DigestWrites & ExchangeWrites & NotifyWrites;
 
 export interface SourceReads {
   /** Every topic that the store has seen. */
@@ -156,4 +157,15 @@ export interface ExchangeWrites {
   updateExportState(topicId: string, change: Partial<Omit<ExportState, 'topic_id'>>): Promise<void>;
   saveImportedFile(file: ImportedFile): Promise<void>;
   deleteImportedFiles(topicId: string, names: readonly string[]): Promise<void>;
+}
+
+export interface NotifyReads {
+  /** By `serial`. `pending` are those that have not ended. */
+  notifications(which: 'pending' | 'all'): Promise<Notification[]>;
+}
+
+export interface NotifyWrites {
+  /** Adds or replaces whole rows. */
+  saveNotifications(rows: readonly Notification[]): Promise<void>;
+  deleteNotifications(rows: readonly Notification[]): Promise<void>;
 }

@@ -1,35 +1,53 @@
 // Checks an address before it is written to sources.json, and finds the feed if it is a web page's.
 
 import { topicPaths } from '../config/data-root.js';
-import { FieldError, namesSecret, toSourceConfig } from '../config/source-config.js';
+import { FieldError, namesSecret } from '../config/secret-variables.js';
+import { selectorFlags } from '../config/selectors.js';
+import { toSourceConfig } from '../config/source-config.js';
 import { sourceSchema } from '../config/source-schema.js';
 import type { SourceConfig } from '../config/types.js';
 import type { Context } from '../context.js';
+import type { ParsedFeed } from '../feed/read.js';
+import type { Suggestion } from '../feed/types.js';
 import { SourceReader } from '../refresh/source-reader.js';
 import { StoreError } from '../util/errors.js';
 import { errorLine, type Failure, SourceError } from '../util/failure.js';
-import { redact } from '../util/web/secrets.js';
+import { plural, shorten } from '../util/text.js';
+import { isWebUrl } from '../util/web/links.js';
+import { redact, scrub } from '../util/web/secrets.js';
 
 export interface Found {
   /** What to write as the source's `url`. */
   url: string;
-  title: string;
-  itemCount: number;
+  feed: ParsedFeed;
 }
+
+export interface NotFound {
+  error: StoreError;
+  suggestions: Suggestion[];
+}
+
+type Checked = Found | { failure: Failure; suggest(): Promise<Suggestion[]> };
 
 /** Where site generators put a feed that their pages do not announce. */
 const USUAL_PATHS = ['feed', 'rss.xml', 'atom.xml', 'feed.xml', 'index.xml'];
 
 function configOf(context: Context, topicId: string, entry: Record<string, unknown>): SourceConfig {
-  const { data, error } = sourceSchema.safeParse({ ...entry, id: 'new', type: 'rss' });
+  const { data, error } = sourceSchema.safeParse({
+    ...entry,
+    id: 'new',
+    type: entry.items === undefined ? 'rss' : 'html',
+  });
   try {
     if (!data) throw new FieldError(error.issues[0]?.path.join('.') ?? '', error.issues[0]?.message ?? '');
-    return toSourceConfig(data, {
+    const config = toSourceConfig(data, {
       root: context.root,
       folder: topicPaths(context.root, topicId).folder,
       position: 0,
       adapterTypes: [],
     });
+    const { selectors } = config.reading;
+    return { ...config, reading: { ...config.reading, selectors: selectors && { ...selectors, type: null } } };
   } catch (thrown) {
     throw thrown instanceof FieldError
       ? new StoreError('invalid_input', `${thrown.field}: ${thrown.message}.`)
@@ -53,6 +71,7 @@ function placesToLook(page: string, failure: Failure): string[] {
 }
 
 async function lookAround(
+  context: Context,
   reader: SourceReader,
   config: SourceConfig,
   page: string,
@@ -65,20 +84,42 @@ async function lookAround(
       headers: sameOrigin ? config.headers : {},
       publicOnly: config.publicOnly || reader.http.isPublic(page),
     };
-    const found = await check(reader, { ...config, ...guarded, urls: [url] }, url);
-    if (!('kind' in found)) return found;
+    const found = await checkAt(context, reader, { ...config, ...guarded, urls: [url] }, url);
+    if ('feed' in found) return found;
   }
   return null;
 }
 
-async function check(reader: SourceReader, config: SourceConfig, url: string): Promise<Found | Failure> {
+async function checkAt(
+  context: Context,
+  reader: SourceReader,
+  config: SourceConfig,
+  url: string,
+): Promise<Checked> {
+  let suggest = async (): Promise<Suggestion[]> => [];
   try {
-    const { feed } = await reader.peek(config);
-    return { url, title: feed?.title ?? '', itemCount: feed?.entries.length ?? 0 };
+    const response = await reader.download(config);
+    const { body, contentEncoding, charset } = response;
+    const job = { body, contentEncoding, charset, maxBytes: config.maxBytes };
+    suggest = () => context.parser.run('suggestions', job, context.stop.controller.signal).catch(() => []);
+    return { url, feed: (await reader.parse(config, null, response)).feed as ParsedFeed };
   } catch (error) {
-    if (error instanceof SourceError) return error.failure;
+    if (error instanceof SourceError) return { failure: error.failure, suggest };
     throw error;
   }
+}
+
+function notFound(config: SourceConfig, failure: Failure, suggestions: Suggestion[]): NotFound {
+  const cause = errorLine(redact(failure.message, config.secrets));
+  const ways = suggestions.map(
+    (it) => `${selectorFlags(it)} (${plural(it.count, 'item')}, such as "${shorten(it.titles[0] ?? '', 40)}")`,
+  );
+  const hint = ways.length > 0 ? ` To read a list on it, try ${ways.join(', or ')}.` : '';
+  const message = `No usable feed at ${config.displayUrl}: ${cause}.${scrub(hint, config.secrets)}`;
+  return {
+    error: new StoreError(failure.kind === 'refused' ? 'invalid_input' : 'bad_source', message),
+    suggestions,
+  };
 }
 
 /** `entry` is the entry as it would be in sources.json, with the address to check as its `url`. */
@@ -86,22 +127,29 @@ export async function findFeed(
   context: Context,
   topicId: string,
   entry: Record<string, unknown> & { url: string },
-): Promise<Found> {
-  const config = configOf(context, topicId, entry);
-  const reader = new SourceReader(context, context.configuration().settings, context.stop.controller.signal);
+  untrusted: boolean,
+): Promise<Found | NotFound> {
+  if (untrusted && (!isWebUrl(entry.url) || namesSecret(entry.url))) {
+    throw new StoreError(
+      'invalid_input',
+      'url: must be a public http(s) address here. A file or a secret can be named only in sources.json.',
+    );
+  }
+  if (entry.fields !== undefined && entry.items === undefined)
+    throw new StoreError('invalid_input', 'fields: needs "items" too.');
+  const config = configOf(context, topicId, { ...entry, public_only: untrusted });
+  const { signal } = context.stop.controller;
+  const reader = new SourceReader(context, await context.newHttpClient(signal), signal);
   try {
-    const result = await check(reader, config, entry.url);
-    if (!('kind' in result)) return result;
+    const result = await checkAt(context, reader, config, entry.url);
+    if ('feed' in result) return result;
+    const { failure, suggest } = result;
     const [page] = config.urls;
     // An address found from a page could carry the expanded secret into the file.
-    const mayLook = result.kind === 'not_a_feed' && page !== undefined && !namesSecret(entry.url);
-    const found = mayLook ? await lookAround(reader, config, page, result) : null;
-    if (found) return found;
-    const cause = errorLine(redact(result.message, config.secrets));
-    throw new StoreError(
-      result.kind === 'refused' ? 'invalid_input' : 'bad_source',
-      `No usable feed at ${config.displayUrl}: ${cause}.`,
-    );
+    const mayLook = failure.kind === 'not_a_feed' && page !== undefined && !namesSecret(entry.url);
+    const found = mayLook ? await lookAround(context, reader, config, page, failure) : null;
+    const isSite = failure.kind === 'not_a_feed' || config.reading.selectors !== undefined;
+    return found ?? notFound(config, failure, isSite ? await suggest() : []);
   } finally {
     await reader.http.close();
   }

@@ -1,7 +1,6 @@
 import { topicPaths } from '../config/data-root.js';
 import type { ListEditor } from '../config/list-editor.js';
-import { editListFile, entryId } from '../config/list-editor.js';
-import { namesSecret } from '../config/source-config.js';
+import { editListFile } from '../config/list-editor.js';
 import type { Topic } from '../config/topic.js';
 import type { Context } from '../context.js';
 import { updateExports } from '../exchange/export.js';
@@ -13,9 +12,7 @@ import { hostHash } from '../sources/timing.js';
 import type { SourceState } from '../sources/types.js';
 import { StoreError } from '../util/errors.js';
 import { shorten } from '../util/text.js';
-import { isWebUrl } from '../util/web/links.js';
-import type { Found } from './discover.js';
-import { isFolderName, uniqueId } from './naming.js';
+import { isFolderName } from './naming.js';
 
 export interface SourceEditResult {
   topic_id: string;
@@ -24,23 +21,6 @@ export interface SourceEditResult {
   source: SourceStatus | null;
   warnings: string[];
 }
-
-export interface AddressOptions {
-  /**
-   * The address came from someone else, such as an agent or an HTTP client. It may then name no file and no
-   * secret, and must be public now and on every later fetch.
-   */
-  untrusted?: boolean;
-}
-
-export interface AddSourceOptions extends AddressOptions {
-  /** Made from the address by default. */
-  id?: string;
-  /** The feed's own title by default. */
-  name?: string;
-}
-
-const RSSHUB_KEYS = ['route', 'instance', 'instance_urls'];
 
 type Change = (state: SourceState) => SourceState;
 
@@ -62,7 +42,12 @@ export const editSources = <T>(context: Context, topicId: string, edit: (editor:
   );
 
 /** Carries an edit through to the database and the exported files. */
-async function settle(context: Context, topicId: string, id: string, change?: Change): Promise<SourceEditResult> {
+export async function settle(
+  context: Context,
+  topicId: string,
+  id: string,
+  change?: Change,
+): Promise<SourceEditResult> {
   const adjust = (state: SourceState): SourceState => (change && state.id === id ? change(state) : state);
   const { topic, sources } = await writeTopic(context, topicId, { adjust });
   const warnings = await updateExports(context, topic);
@@ -75,93 +60,10 @@ async function settle(context: Context, topicId: string, id: string, change?: Ch
   };
 }
 
-async function checkAddress(
-  context: Context,
-  topicId: string,
-  entry: Record<string, unknown>,
-  url: string,
-  untrusted: boolean,
-): Promise<Found> {
-  if (untrusted && (!isWebUrl(url) || namesSecret(url))) {
-    throw new StoreError(
-      'invalid_input',
-      'url: must be a public http(s) address here. A file or a secret can be named only in sources.json.',
-    );
-  }
-  const { findFeed } = await import('./discover.js');
-  return findFeed(context, topicId, { ...entry, url, public_only: untrusted });
-}
-
-export async function addSource(
-  context: Context,
-  reference: string,
-  url: string,
-  { id, name, untrusted = false }: AddSourceOptions,
-): Promise<SourceEditResult> {
-  const topicId = await topicToEdit(context, reference);
-  const found = await checkAddress(context, topicId, {}, url, untrusted);
-  const added = await editSources(context, topicId, (editor) => {
-    const entries = editor.entries();
-    const twin = entries.find((entry) => (id === undefined ? entry.url === found.url : entryId(entry) === id));
-    if (twin) {
-      const clash = id === undefined ? `that feed, as "${entryId(twin)}"` : `a source "${id}"`;
-      throw new StoreError(
-        'conflict',
-        `${topicId} already has ${clash}. Use "source replace", or give another id.`,
-      );
-    }
-    const newId = id ?? uniqueId(found.url, new Set(entries.map(entryId)));
-    const guard = untrusted ? { public_only: true } : {};
-    editor.add([{ id: newId, name: name ?? (found.title || newId), type: 'rss', url: found.url, ...guard }]);
-    return newId;
-  });
-  return settle(context, topicId, added);
-}
-
-function requireEntry(editor: ListEditor, topicId: string, id: string): Record<string, unknown> {
+export function requireEntry(editor: ListEditor, topicId: string, id: string): Record<string, unknown> {
   const entry = editor.entry(id);
   if (!entry) throw unknownSource(topicId, id);
   return entry;
-}
-
-/** The entry's headers and proxy would go to the new address, which is how a stranger would steal them. */
-function refuseIfPrivileged(entry: Record<string, unknown>, id: string): void {
-  if (Object.keys(entry.headers ?? {}).length === 0 && typeof entry.proxy !== 'string') return;
-  throw new StoreError(
-    'invalid_input',
-    `"${id}" has headers or a proxy, so only sources.json or the command can change its address.`,
-  );
-}
-
-export async function replaceSource(
-  context: Context,
-  topic: Topic,
-  id: string,
-  url: string,
-  { untrusted = false }: AddressOptions,
-): Promise<SourceEditResult> {
-  await syncTopic(context, topic);
-  const checkedEntry = (editor: ListEditor): Record<string, unknown> => {
-    const entry = requireEntry(editor, topic.id, id);
-    if (untrusted) refuseIfPrivileged(entry, id);
-    return entry;
-  };
-  const found = await checkAddress(
-    context,
-    topic.id,
-    await editSources(context, topic.id, checkedEntry),
-    url,
-    untrusted,
-  );
-  await editSources(context, topic.id, (editor) => {
-    const { type = 'rss' } = checkedEntry(editor);
-    editor.set(id, 'url', found.url);
-    if (String(type).trim().toLowerCase() !== 'rss') editor.set(id, 'type', 'rss');
-    for (const key of RSSHUB_KEYS) editor.set(id, key, undefined);
-    editor.set(id, 'public_only', untrusted || undefined);
-  });
-  // Also when the address is the same as before: it has just been seen to work.
-  return settle(context, topic.id, id, afterReset);
 }
 
 /** Edits a source's entry or, for a pushed source that has none, its row. */

@@ -1,7 +1,7 @@
 import { decodeHTMLAttribute } from 'entities/decode';
 import { escapeUTF8 } from 'entities/escape';
 import { printable } from '../util/text.js';
-import { decodeXml } from '../util/web/decode-xml.js';
+import { decodeXml } from '../util/web/decode.js';
 
 export interface Outline {
   name: string;

@@ -1,5 +1,5 @@
 import { entryId } from '../config/list-editor.js';
-import { namesSecret } from '../config/source-config.js';
+import { namesSecret } from '../config/secret-variables.js';
 import type { Topic } from '../config/topic.js';
 import type { Context } from '../context.js';
 import { PUSHED_TYPE } from '../sources/state.js';
@@ -71,9 +71,10 @@ export function exportOpml(context: Context, topic: Topic): Promise<OpmlExportRe
       ({ source }) => `${source ?? topic.id} has a configuration problem; "status" shows it.`,
     );
     const outlines = topic.sources.flatMap(({ id, name, type, enabled, urls: [address], reading }) => {
-      if (enabled && address === undefined && type !== PUSHED_TYPE)
+      const isFeed = address !== undefined && !reading.selectors;
+      if (enabled && !isFeed && type !== PUSHED_TYPE)
         warnings.push(`"${id}" was left out: it is no feed on the web.`);
-      if (!enabled || address === undefined) return [];
+      if (!enabled || !isFeed) return [];
       const url = scrub(withoutCredentials(address), reading.credentials);
       if (url !== address)
         warnings.push(

@@ -299,7 +299,7 @@ test.each([
   ['a Chinese bot wall', '<html><title>安全验证 - 知乎</title></html>', 'blocked', 'bot wall'],
   ['a JSON error', '{"error": "no", "items": []}', 'not_a_feed', 'Not an RSS'],
   ['a web page with a sample feed', `<html><script>x = '${feedOf('one')}'</script>`, 'not_a_feed', 'web page'],
-  ['a sitemap', '<urlset><url><loc>x</loc></url></urlset>', 'not_a_feed', 'Not an RSS'],
+  ['a sitemap', '<urlset><url><loc>x</loc></url></urlset>', 'not_a_feed', 'without news: entries'],
   ['nothing', ' \n', 'empty', 'empty'],
   ['entries with nothing in them', rss(['<item><category>x</category></item>']), 'empty', 'no usable'],
 ])('%s is a failure', async (_, body, kind, words) => {

@@ -58,6 +58,9 @@ test('a real client calls each tool', async () => {
     error: { message: expect.stringContaining('public') },
   });
   root.write('store.json', { allowed_networks: ['127.0.0.1'] });
+  expect(await call('preview_source', { topic: undefined, url: server.url('/new') })).toMatchObject({
+    items: [{}],
+  });
   expect(await call('add_source', { url: server.url('/new'), id: 'c' })).toMatchObject({ source_id: 'c' });
   expect(await call('replace_source', { id: 'b', url: server.url('/new') })).toMatchObject({
     source: { url: server.url('/new') },

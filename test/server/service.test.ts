@@ -76,6 +76,7 @@ test('each route does its job', async () => {
   await ok('POST ~/ingest', { source: 'web', error: 'quota' }, { outcome: 'failed' });
   await ok(`POST ${broken}/reset`, undefined, { source: { status: 'ok' } });
   root.write('store.json', { allowed_networks: ['127.0.0.0/8'] });
+  await ok('POST /api/sources/preview', { url: server.url('/new') }, { type: 'rss', items: [{}] });
   await ok('POST ~/sources', { url: server.url('/new'), id: 'c' }, { source_id: 'c' });
   await ok(`PATCH ${broken}`, { url: server.url('/new'), enabled: false }, { source: { enabled: false } });
   await ok('DELETE ~/sources/a', undefined, { source: null });

@@ -5,6 +5,7 @@ import { describe, expect, onTestFinished, test } from 'vitest';
 import { toEntries } from '../../src/feed/entry.js';
 import { labelOf, toEvent } from '../../src/items/event.js';
 import { planGeneration, planHistory } from '../../src/items/generation.js';
+import { planNotification } from '../../src/notify/queue.js';
 import { newSource } from '../../src/sources/state.js';
 import { parseQuery } from '../../src/util/query/query.js';
 import { dataRoot } from '../helpers/root.js';
@@ -422,6 +423,35 @@ export function storageContract(name, newDatabase) {
           [{ ...rows[0], story_key: 'new' }],
           [],
         ]);
+      });
+    });
+
+    test('a host is held until the hold is lifted', async () => {
+      const { write } = await setUp();
+      await write(async (tx) => {
+        await tx.holdHosts(['a', 'b'], day(1));
+        await tx.holdHosts(['a'], day(2));
+        await tx.holdHosts(['b'], null);
+        expect(await tx.hostHolds(['a', 'b', 'c'])).toEqual(new Map([['a', day(2)]]));
+      });
+    });
+
+    test('notifications are kept whole and in order', async () => {
+      const { write } = await setUp();
+      const { add } = planNotification({ from: 'error', state: source('a'), at: day(1) }, []);
+      const [first, second, third] = [1, 2, 10].map((serial) => ({
+        ...add,
+        id: `n${-serial}`,
+        serial,
+        target_id: 'x',
+      }));
+      await write(async (tx) => {
+        await tx.saveSources([source('a')]);
+        await tx.saveNotifications([third, first, second]);
+        await tx.saveNotifications([{ ...second, ended_at: day(2) }]);
+        expect(await tx.notifications('pending')).toEqual([first, third]);
+        await tx.deleteNotifications([first]);
+        expect(await tx.notifications('all')).toEqual([{ ...second, ended_at: day(2) }, third]);
       });
     });
 

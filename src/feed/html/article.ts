@@ -5,10 +5,11 @@ import { adapter } from 'parse5-htmlparser2-tree-adapter';
 import { SourceError } from '../../util/failure.js';
 import { shorten } from '../../util/text.js';
 import { isBotWall } from '../../util/web/bot-wall.js';
+import { decodePage } from '../../util/web/decode.js';
 import { paragraphs } from '../entry.js';
 import { htmlToText } from '../html-text.js';
 import type { RawBody } from '../parser-thread.js';
-import { decodePage, parsePage } from './page-tree.js';
+import { parsePage } from './page-tree.js';
 
 export interface ArticleJob extends RawBody {
   contentType: string | undefined;

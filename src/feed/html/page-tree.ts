@@ -1,5 +1,3 @@
-// A web page as a tree, built by the rules that browsers follow.
-import { decodeBuffer } from 'encoding-sniffer';
 import { parse } from 'parse5';
 import { adapter, type Htmlparser2TreeAdapterMap } from 'parse5-htmlparser2-tree-adapter';
 import { MAX_DEPTH, overLimit } from '../../util/limits.js';
@@ -7,13 +5,6 @@ import { MAX_DEPTH, overLimit } from '../../util/limits.js';
 const MAX_ELEMENTS = 100_000;
 
 export type PageTree = Htmlparser2TreeAdapterMap['document'];
-
-export const decodePage = (bytes: Buffer, charset: string | undefined, encoding?: string | null): string =>
-  decodeBuffer(bytes, {
-    userEncoding: encoding ?? undefined,
-    transportLayerEncodingLabel: charset,
-    defaultEncoding: 'utf-8',
-  });
 
 /** The limits hold while it is built: time grows with the square of the nesting, here and in whatever reads the tree. */
 export function parsePage(html: string): PageTree {

@@ -12,6 +12,7 @@ import type { SearchResult } from '../../items/search.js';
 import type { ItemsResult } from '../../reading/read-items.js';
 import type { RefreshResult } from '../../refresh/refresh.js';
 import type { SourceEditResult } from '../../subscriptions/edit.js';
+import type { PreviewResult } from '../../subscriptions/preview.js';
 import type { RemoveThreadResult, ThreadResult, ThreadsResult } from '../../threads/edit-threads.js';
 import type { TimelineResult } from '../../threads/timeline.js';
 
@@ -40,6 +41,7 @@ export interface Responses {
   getThread: TimelineResult;
   removeThread: RemoveThreadResult;
   connect: ConnectResult;
+  previewSource: PreviewResult;
   addSource: SourceEditResult;
   resetSource: SourceEditResult;
   changeSource: SourceEditResult;

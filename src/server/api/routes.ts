@@ -15,10 +15,12 @@ async function patchSource({
   store,
   topic,
   id,
-  body: { url, ...changes },
+  body: { url, items, fields, ...changes },
 }: Call<unknown, z.output<typeof patchRequest>>): Promise<SourceEditResult> {
   const replaced =
-    url === undefined ? undefined : await store.sources.replace(topic, id, url, { untrusted: true });
+    url === undefined
+      ? undefined
+      : await store.sources.replace(topic, id, url, { items, fields, untrusted: true });
   const updated = Object.keys(changes).length === 0 ? undefined : await store.sources.update(topic, id, changes);
   const result = updated ?? replaced;
   if (!result) throw new StoreError('invalid_input', 'Give "url", "name", "weight" or "enabled".');
@@ -112,6 +114,14 @@ export const ROUTES: Route[] = [
     handle: ({ store, body }) => store.connect(body),
   }),
   ...READER_ROUTES,
+  route({
+    method: 'POST',
+    path: '/api/sources/preview',
+    operation: 'previewSource',
+    summary: 'What would be stored from a public address. Writes nothing',
+    body: request.replaceRequest,
+    handle: ({ store, body: { url, ...options } }) => store.sources.preview(url, { ...options, untrusted: true }),
+  }),
   route({
     method: 'POST',
     path: `${TOPIC}/sources`,

@@ -12,7 +12,7 @@ import {
   uniqueIndex,
 } from 'drizzle-orm/sqlite-core';
 import type { Match } from '../../digests/types.js';
-import type { Outcome, Status } from '../../sources/types.js';
+import type { IntervalReason, Outcome, Status } from '../../sources/types.js';
 import type { ErrorKind } from '../../util/failure.js';
 
 const flag = () => integer({ mode: 'boolean' }).notNull();
@@ -83,6 +83,11 @@ export const source = sqliteTable(
     refresh_locked_until: text(),
 
     tried_secrets: text().notNull().default(''),
+    turnover_seconds: integer(),
+    interval_seconds: integer(),
+    interval_reason: text().$type<IntervalReason>(),
+    gap_from: text(),
+    gap_to: text(),
   },
   (table) => [index('source_by_topic').on(table.topic_id)],
 );
@@ -237,6 +242,26 @@ export const importedFile = sqliteTable(
 
 /** Hosts that asked us to stay away. A host can be part of a secret, so it is kept as a hash. */
 export const hostHold = sqliteTable('host_hold', { host_hash: text().primaryKey(), until: text().notNull() });
+
+/** Changes of status that a target is to be told, and those it was told lately. */
+export const notification = sqliteTable('notification', {
+  id: text().primaryKey(),
+  serial: integer().notNull(),
+  target_id: text().notNull(),
+  source_id: text().notNull(),
+  name: text().notNull(),
+  status_before: text().$type<Status>().notNull(),
+  status_after: text().$type<Status>().notNull(),
+  error: text(),
+  error_kind: text().$type<ErrorKind>(),
+  changed_at: text().notNull(),
+  held_until: text(),
+  next_try_at: text(),
+  claimed_until: text(),
+  failures: integer().notNull(),
+  last_failure: text(),
+  ended_at: text(),
+});
 
 /** Numbers that must never be given out twice, whatever has been pruned. */
 export const counter = sqliteTable('counter', { name: text().primaryKey(), value: integer().notNull() });

@@ -10,6 +10,7 @@ import { exchangeOperations } from './exchange.js';
 import { itemReads } from './item-reads.js';
 import { itemWrites } from './item-writes.js';
 import { migrate } from './migrate.js';
+import { notifyOperations } from './notifications.js';
 import { OpenFile } from './open-file.js';
 import { runQuery } from './raw-sql.js';
 import { continueMerge, markCompacted, needsCompacting, startMerge } from './search-index.js';
@@ -23,6 +24,7 @@ const transactionOn = (on: Connection): WriteTx => ({
   ...itemWrites(on),
   ...digestOperations(on),
   ...exchangeOperations(on),
+  ...notifyOperations(on),
 });
 
 /** SQLite has one write lock for the whole file, so what a write asks to lock does not matter here. */

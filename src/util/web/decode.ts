@@ -31,3 +31,11 @@ export function decodeXml(bytes: Buffer, given: { encoding?: string | null; char
   const claimsOther = headerDiffers && (declaration !== '' || isUtf8(bytes));
   return { text, contradicted: claimsOther && decodeBuffer(bytes, own) !== text };
 }
+
+/** By HTML's rules, in which a `<meta>` may name the encoding. */
+export const decodePage = (bytes: Buffer, charset: string | undefined, encoding?: string | null): string =>
+  decodeBuffer(bytes, {
+    userEncoding: encoding ?? undefined,
+    transportLayerEncodingLabel: charset,
+    defaultEncoding: 'utf-8',
+  });

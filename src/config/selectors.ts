@@ -1,0 +1,53 @@
+import * as z from 'zod';
+import type { Suggestion } from '../feed/types.js';
+import { shellWord } from '../util/text.js';
+import { canonical, text } from '../util/typed.js';
+import { FieldError } from './secret-variables.js';
+import type { SourceEntry } from './source-schema.js';
+import type { FieldName, Selectors } from './types.js';
+
+export const FIELD_NAMES: FieldName[] = [
+  'title',
+  'url',
+  'guid',
+  'description',
+  'content',
+  'published_at',
+  'author',
+  'comments_url',
+  'image_url',
+];
+
+const selector = text.refine((it) => it.length <= 1000, 'must be at most 1,000 characters');
+const UNKNOWN_FIELD = `may have only ${FIELD_NAMES.join(', ')}`;
+
+export const selectorKeys = {
+  items: selector
+    .optional()
+    .describe(
+      'For a site without a feed: the CSS selector of each item, or in JSON the dotted path of their list.',
+    ),
+  fields: z
+    .preprocess(canonical, z.record(z.string(), selector, 'must be an object of names and selectors'))
+    .refine(
+      (fields) => Object.keys(fields).every((name) => FIELD_NAMES.includes(name as FieldName)),
+      UNKNOWN_FIELD,
+    )
+    .optional()
+    .describe(
+      `Where in an item each of ${FIELD_NAMES.join(', ')} is: "h2", "a@href", "target.title". By default its first link gives title and url.`,
+    ),
+};
+const selectorsSchema = z.object({ ...selectorKeys, items: selector });
+
+/** These keys are not in `sourceSchema`, since a source of another type may use their names for its own ends. */
+export function selectorsOf(entry: SourceEntry): Selectors {
+  const { data, error } = selectorsSchema.safeParse(entry);
+  if (!data) throw new FieldError(error.issues[0]?.path.join('.') ?? '', error.issues[0]?.message ?? '');
+  return { type: entry.type === 'json' ? 'json' : 'html', items: data.items, fields: data.fields ?? {} };
+}
+export const selectorFlags = ({ items, fields }: Suggestion): string =>
+  [
+    `--items ${shellWord(items)}`,
+    ...Object.entries(fields).map(([name, selector]) => `--field ${shellWord(`${name}=${selector}`)}`),
+  ].join(' ');

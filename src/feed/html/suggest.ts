@@ -1,0 +1,99 @@
+// Guesses which lists of links on a page are its news.
+
+import { groupBy, isFirstSight, uniqueBy } from '../../util/collections.js';
+import { oneLine, shorten } from '../../util/text.js';
+import type { Suggestion } from '../types.js';
+import type { PageElement } from './html-list.js';
+import { allIn, elementText, firstIn, mainLink } from './html-list.js';
+import type { PageTree } from './page-tree.js';
+import { parsePage } from './page-tree.js';
+
+const MIN_ITEMS = 3;
+const MAX_LINKS = 3000;
+const MOST_SUGGESTED = 3;
+const AROUND_THE_CONTENT = /^(?:nav|footer|aside)$/;
+const PLAIN_NAME = /^[A-Za-z_][\w-]*$/;
+
+const parentOf = (element: PageElement): PageElement | null =>
+  element.parent && 'attribs' in element.parent ? element.parent : null;
+
+/** Its tag and first class. A class with a number in it is often one item's own. */
+function kindOf({ name, attribs }: PageElement): string {
+  const first = (attribs.class ?? '')
+    .split(/\s+/)
+    .find((each) => PLAIN_NAME.test(each) && !/\d|^(?:odd|even|first|last|active)$/.test(each));
+  return `${PLAIN_NAME.test(name) ? name : '*'}${first ? `.${first}` : ''}`;
+}
+
+/** Up to the nearest element that has an id or a class to know it by. */
+function pathTo(element: PageElement): string {
+  const { id = '' } = element.attribs;
+  if (PLAIN_NAME.test(id) && !/\d/.test(id)) return `#${id}`;
+  const [kind, parent] = [kindOf(element), parentOf(element)];
+  return kind.includes('.') || !parent || ['main', 'body'].includes(kind) ? kind : `${pathTo(parent)} > ${kind}`;
+}
+
+/** For each link, the selectors of the elements around it that repeat among their siblings. */
+function listSelectors(page: PageTree): Set<string> {
+  const selectors = new Set<string>();
+  const seen = new Set<PageElement>();
+  const kindsUnder = new Map<PageElement, Map<string, PageElement[]>>();
+  for (const link of allIn('a[href]', page).slice(0, MAX_LINKS)) {
+    for (
+      let element = link, parent = parentOf(link);
+      parent && isFirstSight(seen, element);
+      element = parent, parent = parentOf(parent)
+    ) {
+      const kinds =
+        kindsUnder.get(parent) ??
+        groupBy(
+          parent.children.filter((child) => 'attribs' in child),
+          kindOf,
+        );
+      kindsUnder.set(parent, kinds);
+      if ((kinds.get(kindOf(element))?.length ?? 0) >= MIN_ITEMS)
+        selectors.add(`${pathTo(parent)} > ${kindOf(element)}`);
+    }
+  }
+  return selectors;
+}
+
+function isAroundTheContent(element: PageElement | null): boolean {
+  return element !== null && (AROUND_THE_CONTENT.test(element.name) || isAroundTheContent(parentOf(element)));
+}
+
+function suggestionFor(page: PageTree, selector: string): Suggestion & { score: number } {
+  const items = allIn(selector, page);
+  const sample = items.slice(0, 30);
+  const inMost = (inner: string): boolean =>
+    sample.filter((item) => firstIn(inner, item)).length > sample.length / 2;
+  const heading = ['h2', 'h3', 'h4', 'h1'].find(inMost);
+  const fields = {
+    ...(heading && { title: heading }),
+    ...(heading && inMost(`${heading} a`) && { url: `${heading} a@href` }),
+    ...(inMost('time') && { published_at: 'time' }),
+  };
+  const titles = sample
+    .map((item) => (heading ? firstIn(heading, item) : mainLink(item)))
+    .flatMap((holder) => (holder && oneLine(elementText(holder))) || []);
+  // Headlines are long, and the entries of a menu short. A Han character says as much as two or three letters.
+  const length = [...new Set(titles)].reduce((sum, title) => sum + Math.min(Buffer.byteLength(title), 60) ** 2, 0);
+  const score = isAroundTheContent(items[0] ?? null) ? length / 10 : length;
+  return {
+    items: selector,
+    fields,
+    count: items.length,
+    titles: titles.slice(0, 3).map((title) => shorten(title, 100)),
+    score,
+  };
+}
+
+/** The likeliest first. */
+export function suggestForPage(html: string): Suggestion[] {
+  const page = parsePage(html);
+  const all = [...listSelectors(page)].slice(0, 100).map((selector) => suggestionFor(page, selector));
+  const best = all.filter(({ score }) => score > 0).sort((a, b) => b.score - a.score);
+  return uniqueBy(best, ({ titles }) => titles.join())
+    .slice(0, MOST_SUGGESTED)
+    .map(({ score, ...suggestion }) => suggestion);
+}

@@ -1,0 +1,51 @@
+import type { StatusChange } from '../options.js';
+import type { Status } from '../sources/types.js';
+import type { Language, Wording } from '../util/language.js';
+import { both } from '../util/language.js';
+import { printable, shorten } from '../util/text.js';
+
+export interface ToldChange extends StatusChange {
+  language: Language;
+  /** The topic's name. */
+  topic: string;
+  advice: string | null;
+}
+
+const STATUS_WORDS: Record<Status, Wording> = {
+  ok: both('正常', 'ok'),
+  degraded: both('降级', 'degraded'),
+  error: both('已暂停', 'paused'),
+};
+const MARKS: Record<Status, string> = { ok: '✅', degraded: '⚠️', error: '❌' };
+/** For the heading and the count of what was left out. */
+const RESERVED_BYTES = 60;
+
+/** Every service marks a mention or a link with `@`, `<` or `](`. */
+const harmless = (text: string): string =>
+  printable(text).replaceAll('@', '＠').replaceAll('<', '‹').replaceAll('](', '] (');
+
+function linesOf({ topic, name, from, to, error, advice, language }: ToldChange): string[] {
+  const change = `${MARKS[to]} ${shorten(name, 60)} (${shorten(topic, 30)}): ${STATUS_WORDS[from][language]} → ${STATUS_WORDS[to][language]}`;
+  return [change, error, advice].flatMap((line) => (line ? harmless(line) : []));
+}
+
+/** As many changes as fit, and then a count of the rest. */
+export function messageText(changes: ToldChange[], maxBytes: number): string {
+  const lines = ['skrya-store'];
+  let room = maxBytes - RESERVED_BYTES;
+  for (const [i, change] of changes.entries()) {
+    const own = linesOf(change);
+    // One change alone may be too long for a small service. It then goes without its advice.
+    const fitting = [own, ...(i === 0 ? [own.slice(0, 2)] : [])].find(
+      (some) => Buffer.byteLength(some.join('\n')) < room,
+    );
+    if (!fitting)
+      return [
+        ...lines,
+        both(`……另有 ${changes.length - i} 个源`, `… and ${changes.length - i} more`)[change.language],
+      ].join('\n');
+    lines.push(...fitting);
+    room -= Buffer.byteLength(fitting.join('\n')) + 1;
+  }
+  return lines.join('\n');
+}

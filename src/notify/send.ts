@@ -1,0 +1,136 @@
+import { randomUUID } from 'node:crypto';
+import { join } from 'node:path';
+import * as z from 'zod';
+import type { NotifyFormat, Target } from '../config/notify-targets.js';
+import { readTargets, wantsTopic } from '../config/notify-targets.js';
+import type { Context } from '../context.js';
+import { selectTopics } from '../sources/sync.js';
+import type { ConfigProblem } from '../util/errors.js';
+import { StoreError } from '../util/errors.js';
+import { errorLine, SourceError } from '../util/failure.js';
+import { both } from '../util/language.js';
+import { redact, spellings } from '../util/web/secrets.js';
+import type { Format } from './formats.js';
+import { FORMATS } from './formats.js';
+import type { ToldChange } from './message-text.js';
+import { messageText } from './message-text.js';
+
+export interface TargetAnswer {
+  /** Its place in `notify`, from 1. */
+  target: number;
+  format: NotifyFormat;
+  ok: boolean;
+  /** The HTTP status and the start of the body, or why there was none. Nothing of the address is in it. */
+  answer: string;
+}
+
+export interface NotifyTestResult {
+  answers: TargetAnswer[];
+  problems: ConfigProblem[];
+}
+
+/** A refresh waits for this at most, as all targets are tried at once. */
+const TIMEOUT_MS = 4000;
+
+const answerSchema = z.record(z.string(), z.unknown());
+
+function isAccepted({ accepts }: Format, status: number, body: string): boolean {
+  if (status < 200 || status > 299) return false;
+  try {
+    return accepts?.(answerSchema.parse(JSON.parse(body))) ?? true;
+  } catch {
+    return false;
+  }
+}
+
+/** A server may echo any part of the address. */
+function secretsOf({ url, secret }: NonNullable<Target['access']>): string[] {
+  const { host, hostname, pathname, searchParams, password } = new URL(url);
+  const parts = [host, hostname, password, secret ?? '', ...pathname.split('/'), ...searchParams.values()];
+  return spellings(parts.filter((part) => part.length >= 6));
+}
+
+export async function send(
+  context: Context,
+  target: Target,
+  id: string,
+  changes: ToldChange[],
+): Promise<TargetAnswer> {
+  const { number, format, access } = target;
+  if (access === null)
+    return { target: number, format, ok: false, answer: 'Its address or its secret is not set' };
+  const plain = changes.map(({ topic_id, source_id, name, from, to, error }) => ({
+    topic_id,
+    source_id,
+    name,
+    from,
+    to,
+    error,
+  }));
+  const url = new URL(access.url);
+  const message = {
+    id,
+    text: messageText(changes, FORMATS[format].maxBytes),
+    changes: plain,
+    now: Math.floor(context.now()),
+  };
+  const { body, headers } = FORMATS[format].request(message, access, url);
+
+  const http = await context.newHttpClient(context.stop.controller.signal);
+  const answered = (ok: boolean, answer: string): TargetAnswer => ({
+    target: number,
+    format,
+    ok,
+    answer: errorLine(redact(answer, secretsOf(access))),
+  });
+  try {
+    const { status, text } = await http.post(
+      url,
+      { ...headers, 'content-type': 'application/json; charset=utf-8' },
+      JSON.stringify(body),
+      TIMEOUT_MS,
+    );
+    return answered(isAccepted(FORMATS[format], status, text), `HTTP ${status} ${text}`);
+  } catch (error) {
+    if (!(error instanceof SourceError)) throw error;
+    return answered(false, error.message.replace(' (timeout_ms)', ''));
+  } finally {
+    await http.close();
+  }
+}
+
+export async function sendSample(context: Context): Promise<NotifyTestResult> {
+  const { settings, problems } = context.configuration();
+  const { targets } = readTargets(settings.notify);
+  if (settings.notify.length === 0)
+    throw new StoreError(
+      'config',
+      `There is nobody to notify. Add "notify" to ${join(context.root, 'store.json')}.`,
+    );
+  const topics = selectTopics(context);
+  const sampleFor = (target: Target): ToldChange => {
+    const {
+      id = 'test',
+      name = 'test',
+      language = 'en',
+    } = topics.find((topic) => wantsTopic(target, topic)) ?? {};
+    const error = both('这是一条测试消息，没有源出现故障。', 'This is a test. No source is broken.')[language];
+    return {
+      topic_id: id,
+      topic: name,
+      source_id: 'test',
+      name: 'notify test',
+      from: 'ok',
+      to: 'degraded',
+      error,
+      advice: null,
+      language,
+    };
+  };
+  return {
+    answers: await Promise.all(
+      targets.map((target) => send(context, target, `msg_${randomUUID()}`, [sampleFor(target)])),
+    ),
+    problems,
+  };
+}

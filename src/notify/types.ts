@@ -1,0 +1,28 @@
+import type { SourceKey, Status } from '../sources/types.js';
+import type { ErrorKind } from '../util/failure.js';
+
+/** One change of status, for one target. */
+export interface Notification {
+  id: string;
+  /** Orders the changes. */
+  serial: number;
+  target_id: string;
+  source_id: SourceKey;
+  name: string;
+  status_before: Status;
+  status_after: Status;
+  error: string | null;
+  error_kind: ErrorKind | null;
+  changed_at: string;
+  /** Set for a source that flaps. Until then the change may be overtaken by another. */
+  held_until: string | null;
+  /** After a failure. */
+  next_try_at: string | null;
+  /** While a process is sending it. */
+  claimed_until: string | null;
+  failures: number;
+  /** `null` again once it has been delivered. */
+  last_failure: string | null;
+  /** When it was delivered, or given up. */
+  ended_at: string | null;
+}

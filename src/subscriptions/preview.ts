@@ -1,0 +1,58 @@
+import type { FieldName } from '../config/types.js';
+import type { Context } from '../context.js';
+import type { Entry, Suggestion } from '../feed/types.js';
+import { redactUrl } from '../util/web/secrets.js';
+import type { AddressOptions } from './addresses.js';
+import { findFeed } from './discover.js';
+
+export interface PreviewResult {
+  /** What `source add` would write. Both are `null` for a page with no feed, when no `items` were given. */
+  type: 'rss' | 'html' | 'json' | null;
+  url: string | null;
+  title: string;
+  /** What would be stored. */
+  items: Pick<Entry, 'title' | 'url' | 'description' | 'published_at' | 'guid' | 'author' | 'image_url'>[];
+  /** For a page with no feed, its likeliest lists of links. */
+  suggestions: Suggestion[];
+  warnings: string[];
+}
+
+/** A field of which no item has a value is as good as a wrong selector. */
+function emptyFields(entries: Entry[], fields: AddressOptions['fields'] = {}): string[] {
+  const isEmpty = (name: string): boolean =>
+    name !== 'content' && entries.every((entry) => !entry[name as FieldName]);
+  return Object.entries(fields)
+    .filter(([name]) => isEmpty(name))
+    .map(([name, selector]) => `No item has a usable ${name} at "${selector}".`);
+}
+
+/** Fetches and reads an address as a source would, and writes nothing. */
+export async function previewSource(
+  context: Context,
+  url: string,
+  { items, fields, untrusted = false }: AddressOptions,
+): Promise<PreviewResult> {
+  // With no topic, a path starts at the data root.
+  const found = await findFeed(context, '..', { url, items, fields }, untrusted);
+  if ('error' in found) {
+    if (items !== undefined || found.suggestions.length === 0) throw found.error;
+    return { type: null, url: null, title: '', items: [], suggestions: found.suggestions, warnings: [] };
+  }
+  const { type, title, entries } = found.feed;
+  return {
+    type,
+    url: redactUrl(found.url),
+    title,
+    items: entries.map(({ title, url, description, published_at, guid, author, image_url }) => ({
+      title,
+      url,
+      description,
+      published_at,
+      guid,
+      author,
+      image_url,
+    })),
+    suggestions: [],
+    warnings: emptyFields(entries, fields),
+  };
+}

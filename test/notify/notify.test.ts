@@ -1,0 +1,192 @@
+// The servers here answer as each service's documentation says. None of the real services is called.
+import { createHmac } from 'node:crypto';
+import { text } from 'node:stream/consumers';
+import { expect, test, vi } from 'vitest';
+import { webhookHeaders } from '../../src/notify/formats.js';
+import { command } from '../helpers/command.js';
+import { feedOf } from '../helpers/feeds.js';
+import { DAY, dataRoot, HOUR, MINUTE, START, world } from '../helpers/root.js';
+import { feedServer } from '../helpers/server.js';
+
+const hmac = (key, message) => createHmac('sha256', key).update(message).digest('base64');
+
+async function receiver(path = '/hook', body = '') {
+  const hook = { status: 200, body, got: [] };
+  const server = await feedServer({
+    [path]: async (request, response) => {
+      const raw = await text(request);
+      const query = Object.fromEntries(new URL(request.url, 'http://any').searchParams);
+      hook.got.push({ raw, body: JSON.parse(raw), query, headers: request.headers });
+      response.writeHead(hook.status).end(hook.body);
+    },
+  });
+  return Object.assign(hook, { url: server.url });
+}
+
+/** Sources that are degraded by their first failure. */
+async function watched(target, feeds = { a: 500 }, keys = {}) {
+  const w = await world(feeds, { keys });
+  w.root.write('store.json', { degraded_after: 1, error_after: 1000, notify: [target] });
+  return w;
+}
+
+const says = expect.stringMatching(/a \(news\): ok → degraded\nHTTP 500/);
+const seconds = String(START / 1000);
+
+test.each([
+  ['slack', '/hook', '/hook', 'ok', { body: { text: says } }],
+  [
+    'discord',
+    '/hook',
+    '/hook',
+    '{}',
+    { body: { content: says, allowed_mentions: { parse: [] } }, query: { wait: 'true' } },
+  ],
+  ['telegram', '/bot1:abc', '/bot1:abc/sendMessage', '{"ok":true}', { body: { chat_id: '-100', text: says } }],
+  ['ntfy', '/alerts', '/', '{}', { body: { topic: 'alerts', message: says } }],
+  [
+    'feishu',
+    '/hook',
+    '/hook',
+    '{"code":0}',
+    { body: { msg_type: 'text', content: { text: says }, timestamp: seconds, sign: hmac(`${seconds}\nkey`, '') } },
+  ],
+  [
+    'dingtalk',
+    '/hook?access_token=t',
+    '/hook',
+    '{"errcode":0}',
+    {
+      body: { msgtype: 'text', text: { content: says } },
+      query: { access_token: 't', timestamp: String(START), sign: hmac('key', `${START}\nkey`) },
+    },
+  ],
+  ['wecom', '/hook', '/hook', '{"errcode":0}', { body: { msgtype: 'text', text: { content: says } } }],
+])('%s gets its own payload, once', async (format, given, path, answer, expected) => {
+  const hook = await receiver(path, answer);
+  const w = await watched({ url: hook.url(given), format, secret: 'key', chat_id: -100 });
+  w.root.write('topics/news/topic.json', { language: 'en' });
+  await w.force(2);
+  expect(hook.got).toMatchObject([expected]);
+  expect((await w.store.status()).notify).toMatchObject([{ pending: 0, last_error: null }]);
+});
+
+test('the signature is that of the Standard Webhooks example', () => {
+  const headers = webhookHeaders(
+    'msg_p5jXN8AQM9LWM0D4loKWxJek',
+    '1614265330',
+    '{"test": 2432232314}',
+    'whsec_MfKQ9r8GKYqrTwjUPD8ILPZIo2LaLaSw',
+  );
+  expect(headers['webhook-signature']).toBe('v1,g0hM9SsE+OTPJTGt/tmIKtSyZlE3uFJELVlNIOLJ1OE=');
+});
+
+test('the changes of one pass are one signed message', async () => {
+  const hook = await receiver();
+  const w = await watched({ url: hook.url('/hook'), secret: 'key' }, { a: 500, b: 404, c: feedOf('one') });
+  await w.refresh();
+  const [{ raw, body, headers }] = hook.got;
+  expect(hook.got).toHaveLength(1);
+  expect(body.changes.toSorted((x, y) => x.name.localeCompare(y.name))).toEqual(
+    ['a', 'b'].map((id) => ({
+      topic_id: 'news',
+      source_id: id,
+      name: id,
+      from: 'ok',
+      to: 'degraded',
+      error: expect.stringContaining('HTTP'),
+    })),
+  );
+  expect(headers['webhook-signature']).toBe(`v1,${hmac('key', `${headers['webhook-id']}.${seconds}.${raw}`)}`);
+});
+
+test("a message is in the topic's language, fits the service, and pings nobody", async () => {
+  const hook = await receiver('/hook', '{"errcode":0}');
+  const feeds = Object.fromEntries(Array.from({ length: 40 }, (_, i) => [`s${i}`, 404]));
+  const w = await watched({ url: hook.url('/hook'), format: 'wecom' }, feeds, {
+    name: '@everyone <!channel> 新闻',
+  });
+  w.root.write('topics/news/topic.json', { language: 'zh-CN' });
+  await w.refresh();
+  const { content } = hook.got[0].body.text;
+  expect(Buffer.byteLength(content)).toBeLessThanOrEqual(2048);
+  expect(content).toMatch(/正常 → 降级.*另有 \d+ 个源$/s);
+  expect(content).not.toMatch(/@everyone|<!channel>/);
+});
+
+test('a target hears of its own topics only', async () => {
+  const hook = await receiver();
+  const w = await watched({ url: hook.url('/hook'), topics: ['other'] });
+  w.root.setSources(w.sources, 'other');
+  await w.refresh();
+  expect(hook.got).toMatchObject([{ body: { changes: [{ topic_id: 'other' }] } }]);
+});
+
+test('an error inside a 200 is retried with backoff, also by another process, and status shows it', async () => {
+  const hook = await receiver('/hook', '{"code":19021,"msg":"sign match fail"}');
+  const w = await watched({ url: hook.url('/hook'), format: 'feishu' });
+  expect((await w.store.refresh()).warnings.join()).toContain('sign match fail');
+  await w.refresh();
+  expect(hook.got).toHaveLength(1);
+  expect((await w.store.status()).notify).toMatchObject([
+    { pending: 1, last_error: expect.stringContaining('19021') },
+  ]);
+
+  hook.body = '{"code":0}';
+  w.clock.advance(MINUTE);
+  await (await w.root.open({ clock: w.clock })).refresh();
+  expect(hook.got).toHaveLength(2);
+  expect((await w.store.status()).notify).toMatchObject([{ pending: 0, last_error: null }]);
+});
+
+test('a message keeps its id, and is given up after a day', async () => {
+  const hook = Object.assign(await receiver(), { status: 503 });
+  const w = await watched({ url: hook.url('/hook') });
+  for (const wait of [0, 23 * HOUR, HOUR, DAY]) {
+    w.clock.advance(wait);
+    await w.refresh();
+  }
+  expect(hook.got).toHaveLength(3);
+  expect(new Set(hook.got.map(({ headers }) => headers['webhook-id'])).size).toBe(1);
+  expect((await w.store.status()).notify).toMatchObject([
+    { pending: 0, last_error: expect.stringContaining('503') },
+  ]);
+});
+
+test('a source that flaps every hour sends a few messages a day, and the last word is right', async () => {
+  const hook = await receiver();
+  const w = await watched({ url: hook.url('/hook') });
+  for (let hour = 0; hour < 23; hour++) {
+    w.serve('a', hour % 2 === 0 ? 500 : feedOf('one'));
+    await w.force();
+    w.clock.advance(HOUR);
+  }
+  expect(hook.got.length).toBeLessThanOrEqual(4);
+  w.clock.advance(12 * HOUR);
+  await w.force();
+  expect(hook.got.at(-1).body.changes.at(-1).to).toBe('degraded');
+});
+
+test('the address is in no answer and no file', async () => {
+  const hook = Object.assign(await receiver('/T0KEN12345', 'No hook /T0KEN12345'), { status: 404 });
+  vi.stubEnv('SKRYA_SECRET_HOOK', hook.url('/T0KEN12345'));
+  const w = await watched({ url: `\${SKRYA_SECRET_HOOK}` });
+  const said = JSON.stringify([await w.store.refresh(), await w.store.status()]);
+  expect(said).toContain('No hook');
+  expect(said + w.root.everythingWritten()).not.toContain('T0KEN12345');
+});
+
+test('notify test prints each answer, and fails if one does', async () => {
+  const [good, bad] = [await receiver('/hook', 'ok'), await receiver('/hook', '{"errcode":93000}')];
+  const root = dataRoot([]);
+  root.write('store.json', {
+    notify: [
+      { url: good.url('/hook'), format: 'slack' },
+      { url: bad.url('/hook'), format: 'wecom' },
+    ],
+  });
+  expect(await command(root, 'notify test')).toMatchObject({
+    code: 1,
+    stdout: expect.stringMatching(/slack.*200 ok.*wecom.*93000/s),
+  });
+});
