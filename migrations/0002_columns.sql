@@ -49,5 +49,6 @@ ALTER TABLE `source_item` ADD `image_url` text;--> statement-breakpoint
 ALTER TABLE `source_item` ADD `article` text;--> statement-breakpoint
 CREATE INDEX `item_by_event` ON `source_item` (`event_id`);--> statement-breakpoint
 ALTER TABLE `topic` ADD `recorded_hash` text;--> statement-breakpoint
+ALTER TABLE `topic` ADD `lost_at` text;--> statement-breakpoint
 ALTER TABLE `topic` ADD `health_inputs` text;--> statement-breakpoint
 ALTER TABLE `topic` ADD `ingest_inputs` text;

@@ -20,6 +20,7 @@ const load = {
   check: () => import('./upkeep/check.js'),
   removeTopic: () => import('./subscriptions/remove-topic.js'),
   connect: () => import('./exchange/skrya/connect.js'),
+  skryaDigest: () => import('./exchange/skrya/skrya-digest.js'),
   history: () => import('./digests/history.js'),
   items: () => import('./reading/read-items.js'),
   threads: () => import('./threads/edit-threads.js'),
@@ -90,6 +91,12 @@ export function sourceMethods(context: Context): Store['sources'] {
   };
 }
 
+/** A reader asks about "number 3" right after Skrya's digest, which no refresh may have recorded yet. */
+async function takeInSkryaDigest(context: Context, topic: string): Promise<void> {
+  if (context.configuration().settings.ingest_limit === undefined) return;
+  await (await load.skryaDigest()).recordSkryaDigest(context, topicOf(context, topic));
+}
+
 export const threadMethods = (context: Context): Store['threads'] => ({
   async add(topic, name, options) {
     const given = optionsOf(request.addThreadRequest, { ...options, name });
@@ -123,6 +130,7 @@ export const digestMethods = (context: Context): Store['digests'] => ({
     ),
   async show(topic, id, options) {
     const given = checked(request.digestId.optional(), id, 'id');
+    await takeInSkryaDigest(context, topic);
     return (await load.history()).showDigest(
       context,
       topicOf(context, topic),
@@ -201,6 +209,7 @@ export const plainMethods = (context: Context): PlainMethods => ({
     const { event_ids = [] } = checked(request.itemRequest, {
       event_ids: typeof eventIds === 'string' ? [eventIds] : eventIds,
     });
+    await takeInSkryaDigest(context, topic);
     return (await load.items()).readItems(
       context,
       topicOf(context, topic),

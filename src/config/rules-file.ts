@@ -50,7 +50,10 @@ export const ruleKeys = {
 };
 
 export const ruleSchema: z.ZodType<Rule> = z
-  .object({ ...ruleKeys, in: ruleKeys.in.default('text') }, 'must be an object with "id", "match" and "action"')
+  .object(
+    { ...ruleKeys, in: ruleKeys.in.default('text'), source: z.never('is spelled "sources"').optional() },
+    'must be an object with "id", "match" and "action"',
+  )
   .refine((rule) => rule.action === 'mute' || rule.factor !== undefined, {
     path: ['factor'],
     error: 'is missing',

@@ -90,7 +90,7 @@ export async function gather(
       updated: memory.isUpdated(item),
       description: '',
     };
-    stories.add(Object.assign(item, found), description, source.name);
+    stories.add(Object.assign(item, found), description, source);
   }
 
   const groups = stories.group();

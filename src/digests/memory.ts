@@ -66,11 +66,11 @@ export class Memory {
   ): Promise<Memory> {
     const memory = new Memory(stories, digests);
     const window = repeatWindow(digests, now, settings);
-    const names = new Map(sources.map((state) => [state.source_id, state.name]));
+    const byKey = new Map(sources.map((state) => [state.source_id, state]));
     const shown = (await tx.shownItems(window)).flatMap(versionsOf);
     for (const items of groupBy(shown, (item) => `${item.digest_seq}/${item.story}`).values()) {
       memory.addStory(
-        items.map((item) => stories.remember(item, item.description ?? '', names.get(item.source_id) ?? '')),
+        items.map((item) => stories.remember(item, item.description ?? '', byKey.get(item.source_id))),
       );
     }
     for (const older of await tx.appearances(digests.filter((digest) => !window.includes(digest)))) {

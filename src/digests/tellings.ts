@@ -72,9 +72,9 @@ export async function otherTellings(
 
   const stories = new Stories<SourcedItem>(settings.merge_similar, await tx.declaredItems(topic.id));
   const seen = new Set(items.map(itemKey));
-  const own = new Set(items.map((item) => stories.add(item, item.description, item.source.name)));
+  const own = new Set(items.map((item) => stories.add(item, item.description, item.source)));
   for await (const item of pool)
-    if (isFirstSight(seen, itemKey(item))) stories.add(item, item.description, item.source.name);
+    if (isFirstSight(seen, itemKey(item))) stories.add(item, item.description, item.source);
 
   const found = new Map<SourcedItem, OtherTelling[]>();
   for (const story of stories.group()) {

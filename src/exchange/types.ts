@@ -10,6 +10,8 @@ export interface ExportState {
   adopted_hash: string | null;
   /** Of the last latest-digest-events.json that was recorded as a digest. */
   recorded_hash: string | null;
+  /** When the topic was found to have exports that the database knew nothing of. */
+  lost_at: string | null;
   /** What each file was made from, and how it lay on the disk then. While both are the same, it is up to date. */
   health_inputs: string | null;
   ingest_inputs: string | null;

@@ -145,23 +145,34 @@ export function htmlToText(source: string, surelyHtml: boolean): string {
   return collector.parts.join('');
 }
 
-const FORMATTING = 'a|b|i|u|s|em|strong|span|font|sub|sup|small|big|mark|code|cite|del|ins|abbr|p';
-/** Formatting hugs the words that it formats. A tag that is talked about has spaces around it, or nothing inside. */
-const FORMATTED = new RegExp(
-  String.raw`<(${FORMATTING})(?:\s[^<>]{0,500})?>(?!\s|<\/)([^<]{1,1000})(?<!\s)<\/\1>`,
-  'gi',
-);
-const STYLED = new RegExp(String.raw`<(${FORMATTING})\s[^<>=]{1,50}=[^<>]{0,500}>([^<]{0,1000})<\/\1>`, 'gi');
-const BREAK_OR_IMAGE = /(?<=[^\s"'`(“‘])<br\s?\/?>(?=[^\s,.])|<img\s(?=[^<>]{0,500}src=)[^<>]{0,1000}>/gi;
+const FORMATTING = 'a|b|i|u|s|em|strong|span|font|sub|sup|small|big|mark|code|cite|del|ins|abbr|p|div|h[1-6]';
+const ELEMENT = new RegExp(String.raw`<(${FORMATTING})(?:\s[^<>]{0,500})?>([^<]{0,1000})<\/\1>`, 'gi');
+/** What stands between two tags that are talked about: "the <b> and </b> tags". */
+const CONNECTIVE = /^\s*(?:and|or|vs\.?|to|[和与及或到,，、/&…]|\.{3})?\s*$/i;
+/** A break that is talked about has spaces around it or, in Chinese, is bare. */
+const BREAK = /(?<=[^\s"'`(“‘])(?:<br\s?\/>(?![,.])|<br>(?=[^ ,.\u4e00-\u9fff]))/gi;
+const IMAGE = /<img\s(?=[^<>]{0,500}src=["']?[^\s"'<>]{0,500}[./]\w)[^<>]{0,1000}>/gi;
 const MAX_NESTED_FORMATTING = 4;
 
-/** A title whose format does not say whether it is text or HTML. Only what is plainly formatting is taken out. */
-export function titleText(title: string): string {
-  let text = title;
+function withoutFormatting(source: string): string {
+  const unwrap = (element: string, _: string, inner: string): string =>
+    CONNECTIVE.test(inner) && !/^<\w+\s+(?:class|style)=/.test(element) ? element : inner;
+  let text = source;
   for (let depth = 0; depth < MAX_NESTED_FORMATTING && text.includes('<'); depth++) {
-    text = text.replace(BREAK_OR_IMAGE, ' ').replace(FORMATTED, '$2').replace(STYLED, '$2');
+    text = text.replace(BREAK, ' ').replace(IMAGE, ' ').replace(ELEMENT, unwrap);
   }
-  return decodeEntities(text.replace(/^\s*<!\[CDATA\[(.*)\]\]>\s*$/s, '$1'));
+  return text;
+}
+
+/** A title whose format does not say whether it is text or HTML. Only what is plainly formatting is taken out. */
+export const titleText = (title: string): string =>
+  decodeEntities(withoutFormatting(title).replace(/^\s*<!\[CDATA\[(.*)\]\]>\s*$/s, '$1'));
+
+/** For a field that is text by its format, and into which many feeds put HTML all the same. */
+export function textUnlessMarkup(text: string): string {
+  const isMarkup =
+    /^\s*<\w|<\/(?:p|li|div|td|pre|blockquote)>|<p>/i.test(text) || withoutFormatting(text) !== text;
+  return isMarkup ? htmlToText(text, /<\/|<p>/.test(text)) : decodeEntities(text);
 }
 
 /** The address of the first picture in some HTML, unless that is a pixel which counts readers. */

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { parseDate } from '../util/dates/parse-date.js';
 import { firstLines, oneLine, printable, shorten } from '../util/text.js';
-import { listOf } from '../util/typed.js';
+import { isRecord, listOf } from '../util/typed.js';
 import { webLink } from '../util/web/links.js';
 import { toEnclosure } from './entry.js';
 import { htmlToText, titleText } from './html-text.js';
@@ -26,7 +26,10 @@ const itemSchema = z.looseObject({
   summary: text,
   description: text,
   content: text,
-  published_at: text,
+  published_at: z.preprocess(
+    (it) => ((isRecord(it) && !(it instanceof Date)) || Array.isArray(it) ? JSON.stringify(it) : it),
+    text,
+  ),
   source_name: text,
   source_id: text,
 });

@@ -78,9 +78,12 @@ export const isChallenge = (header: ErrorResponse['header']): boolean =>
 
 /** RSSHub says why a route failed: on its error page, or in JSON where that was asked for. */
 function reasonIn(page: string): string {
-  const onPage = /Error Message:\s*(?:<[^<>]{0,300}>\s*){0,3}([^<\n]{1,1000})/i.exec(page)?.[1];
+  const onPage = /Error Message:\s*(?:<[^<>]{0,300}>\s*){0,3}((?:[^<\n]|<\/?a\b[^<>]{0,300}>){1,1000})/i.exec(
+    page,
+  )?.[1];
   const inJson = /^\s*\{\s*"error"\s*:\s*\{\s*"message"\s*:\s*"((?:[^"\\]|\\["/]){1,1000})/.exec(page)?.[1];
-  return printable(onPage ? decodeHTML(onPage) : (inJson ?? '').replace(/\\(.)/g, '$1'));
+  const reason = onPage ? decodeHTML(onPage) : (inJson ?? '').replace(/\\(.)/g, '$1');
+  return printable(reason.replace(/<\/?a\b[^<>]*>/g, ''));
 }
 
 /** The wording is the standard one for the status, since a server's own could say anything. */
@@ -100,7 +103,10 @@ export function httpFailure({ status, header, page }: ErrorResponse, now: number
     );
   }
   const reason = reasonIn(page);
-  return new SourceError('http', reason ? `${message}: ${reason}` : message, details);
+  return new SourceError('http', reason ? `${message}: ${reason}` : message, {
+    ...details,
+    hasReason: reason !== '',
+  });
 }
 
 /** How long the answer stays fresh from now, or `null` if it does not say. */

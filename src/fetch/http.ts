@@ -153,11 +153,11 @@ export class HttpClient {
   }
 
   private async blameProxy(error: SourceError, proxy: string, url: URL): Promise<SourceError> {
-    const { kind, httpStatus = 0, retryAfterMs } = error.failure;
+    const { kind, httpStatus = 0, retryAfterMs, hasReason } = error.failure;
     if (httpStatus === 407)
       return new SourceError('connection', 'The proxy refused our credentials', { ours: true });
     const noAnswer = ['connection', 'dns', 'timeout'].includes(kind);
-    if (noAnswer || (kind === 'http' && !retryAfterMs && couldBeFromProxy(httpStatus, proxy, url)))
+    if (noAnswer || (kind === 'http' && !retryAfterMs && !hasReason && couldBeFromProxy(httpStatus, proxy, url)))
       error.failure.proxy = authorityOf(proxy);
     return (noAnswer && (await proxyFailure(proxy, this.options.signal))) || error;
   }

@@ -30,7 +30,11 @@ export class Trip {
     const atHome = this.url.origin === new URL(this.request.url).origin;
     const travelling = Object.entries(this.request.headers).filter(([name]) => TRAVELLING_HEADERS.includes(name));
     const own = atHome ? credentialsOf(this.request) : Object.fromEntries(travelling);
-    const cookie = [own.cookie, this.cookies?.getCookieStringSync(this.url.href)].filter(Boolean).join('; ');
+    const pairs = [own.cookie, this.cookies?.getCookieStringSync(this.url.href)].flatMap((it) =>
+      it ? it.split(/;\s*/) : [],
+    );
+    // One that the site has just set replaces a configured one of the same name.
+    const cookie = [...new Map(pairs.map((pair) => [pair.split('=')[0], pair])).values()].join('; ');
     return cookie ? { ...own, cookie } : own;
   }
 

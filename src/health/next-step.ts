@@ -17,7 +17,7 @@ type Remedy = 'retry' | 'find' | 'remove' | 'history' | 'preview';
 
 const LEAD_INS: Record<Remedy, Wording> = {
   retry: both('再试一次：', ' To try again: '),
-  find: both('在该站点上查找新地址：', ' To look for its new address on the site: '),
+  find: both('改用该站点首页给出的订阅源：', ' To replace it with the feed that the home page names: '),
   remove: both('移除它：', ' To remove it: '),
   preview: both('查看建议的选择器：', ' To see which selectors would work: '),
   history: both('查看拉取记录：', ' To see its attempts: '),

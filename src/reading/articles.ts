@@ -3,6 +3,7 @@
 import type { Topic } from '../config/topic.js';
 import type { SourceConfig } from '../config/types.js';
 import type { Context } from '../context.js';
+import { unwrapped } from '../digests/stories/article.js';
 import type { FeedRequest, HttpClient } from '../fetch/http.js';
 import { credentialsOf } from '../fetch/trip.js';
 import { sourceKey } from '../sources/state.js';
@@ -58,7 +59,11 @@ export async function fetchArticles(context: Context, topic: Topic, items: FullI
     const own = topic.sources.find((config) => config.id === item.source_id);
     try {
       if (!item.url) throw new SourceError('empty', 'The item has no link');
-      const text = await fetchArticle(context, http, pageRequest(item.url, own, configured));
+      const text = await fetchArticle(
+        context,
+        http,
+        pageRequest(unwrapped(item.url) ?? item.url, own, configured),
+      );
       const article = scrub(text, own?.reading.credentials ?? []);
       const key = { source_id: sourceKey(topic.id, item.source_id), item_id: item.item_id };
       await context.storage.write({ sources: [key.source_id] }, (tx) => tx.saveArticle(key, article));

@@ -6,6 +6,7 @@ import { skipped } from '../items/results.js';
 import { deliverPending } from '../notify/deliver.js';
 import type { SourceResult } from '../options.js';
 import { forEachTopic, readTopic, selectTopics, syncTopic, unknownSource } from '../sources/sync.js';
+import { hostHash, isHostHeld } from '../sources/timing.js';
 import { prune } from '../upkeep/prune.js';
 import type { ConfigProblem } from '../util/errors.js';
 import type { PassOptions } from './pass.js';
@@ -63,6 +64,15 @@ function isWhollyOffline(results: SourceResult[]): boolean {
   return attempts.length > 0 && attempts.every(({ outcome }) => outcome === 'offline');
 }
 
+async function foresee(context: Context, tasks: PlannedTask[]): Promise<SourceResult[]> {
+  const hostsOf = ({ config }: PlannedTask): string[] => config.urls.map(hostHash);
+  const holds = await context.storage.read((tx) => tx.hostHolds(tasks.flatMap(hostsOf)));
+  const isHeld = (task: PlannedTask): boolean =>
+    task.config.urls.length > 0 &&
+    hostsOf(task).every((host) => isHostHeld(holds.get(host) ?? null, context.now()));
+  return tasks.map((task) => skipped(task.state, task.skip ?? (isHeld(task) ? 'rate_limited' : 'dry_run')));
+}
+
 export async function refresh(context: Context, options: RefreshOptions): Promise<RefreshResult> {
   const { force = false, dryRun = false, signal } = options;
   const { settings } = context.configuration();
@@ -80,8 +90,7 @@ export async function refresh(context: Context, options: RefreshOptions): Promis
   if (topics.length === 0 && problems.length === 0)
     warnings.push(`There are no topics in ${context.root}. "source add <topic> <url>" makes one.`);
   if (dryRun) {
-    const results = tasks.map(({ state, skip }) => skipped(state, skip ?? 'dry_run'));
-    return { results, offline: false, problems, warnings };
+    return { results: await foresee(context, tasks), offline: false, problems, warnings };
   }
 
   const results = await fetchDue(context, tasks, {

@@ -6,6 +6,7 @@ import type { Context } from '../context.js';
 import { updateExports } from '../exchange/export.js';
 import { describeSource, type SourceStatus } from '../health/source-status.js';
 import { afterReset } from '../health/transitions.js';
+import { missingTopics, outOfReachProblem } from '../sources/missing-topics.js';
 import { removed } from '../sources/reconcile.js';
 import { readTopic, requireSource, syncTopic, unknownSource, writeTopic } from '../sources/sync.js';
 import { hostHash } from '../sources/timing.js';
@@ -28,6 +29,10 @@ type Change = (state: SourceState) => SourceState;
 export async function topicToEdit(context: Context, reference: string): Promise<string> {
   const topic = context.topics.find(reference);
   if (topic) return (await syncTopic(context, topic)).topic.id;
+  if ((await missingTopics(context)).outOfReach.includes(reference)) {
+    const { file, message } = outOfReachProblem(context.root, reference);
+    throw new StoreError('config', `${file} ${message}`);
+  }
   if (isFolderName(reference)) return reference;
   throw new StoreError(
     'invalid_input',

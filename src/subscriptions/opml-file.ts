@@ -15,6 +15,8 @@ const VALUE_ENDS: Record<string, RegExp> = {
   '': /\s|\/?>/,
 };
 
+const FEED_PATH = /[./](?:rss|atom|xml|feed)\/?$/i;
+
 /** Each attribute is looked for by itself, so that damage in one costs no other. */
 function attributeOf(tag: string, name: string): string | undefined {
   const start = new RegExp(String.raw`[\s"']${name}\s*=\s*(["']?)`, 'i').exec(tag);
@@ -24,12 +26,26 @@ function attributeOf(tag: string, name: string): string | undefined {
   return decodeHTMLAttribute(length < 0 ? rest : rest.slice(0, length)).trim();
 }
 
-/** Only a comment between tags is one. Inside a description, `<!--` is text. */
+/** Only a comment between tags is one. Inside a description, where a quote is open, `<!--` is text. */
 function withoutComments(xml: string): string {
   const [first = '', ...rest] = xml.split(/<!--(?<=>\s{0,200}<!--)/);
-  const afterComment = (part: string): string =>
-    part.includes('-->') ? part.slice(part.indexOf('-->') + 3) : part;
-  return first + rest.map(afterComment).join('');
+  const kept = [first];
+  let isQuoted = endsQuoted(first, false);
+  for (const part of rest) {
+    const text = isQuoted || !part.includes('-->') ? part : part.slice(part.indexOf('-->') + 3);
+    kept.push(text);
+    isQuoted = endsQuoted(text, isQuoted);
+  }
+  return kept.join('');
+}
+
+function endsQuoted(text: string, startsQuoted: boolean): boolean {
+  const start = text.lastIndexOf('<outline');
+  const tail = text.slice(Math.max(0, start));
+  // Whatever stray quote it had, this outline is over.
+  if (/(?:["']\s?\/|<\/outline)>$/.test(tail.trimEnd().slice(-12))) return false;
+  const hasOddQuotes = tail.split('"').length % 2 === 0;
+  return hasOddQuotes !== (start < 0 && startsQuoted);
 }
 
 /** The feeds of an OPML file, from all its folders. One that says it is a feed but has no address has `url: ''`. */
@@ -40,10 +56,13 @@ export function readOpml(bytes: Buffer): Outline[] {
   return tags.flatMap((tag) => {
     if (!/url|rss|atom/i.test(tag)) return [];
     const isFeed = /rss|atom/i.test(attributeOf(tag, 'type') ?? '');
-    const address = attributeOf(tag, 'xmlUrl') ?? (isFeed ? (attributeOf(tag, 'url') ?? '') : undefined);
+    const link = attributeOf(tag, 'url') ?? '';
+    const address = attributeOf(tag, '(?:xml|feed|rss)Url') ?? (isFeed || FEED_PATH.test(link) ? link : undefined);
     if (address === undefined) return [];
+    // A link inside a description may have a title of its own.
+    const own = tag.replace(/<a\s[^<>]*>/gi, '');
     return {
-      name: printable(attributeOf(tag, 'title') || attributeOf(tag, 'text') || ''),
+      name: printable(attributeOf(own, 'title') || attributeOf(own, 'text') || ''),
       url: address.split('"')[0] ?? '',
     };
   });

@@ -45,7 +45,7 @@ export function timeline(
     const stories = new Stories<SourcedItem>(settings.merge_similar, await tx.declaredItems(topic.id));
     for (const item of uniqueBy(found, (it) => `${it.event_id} ${it.published_at}`).reverse()) {
       const source = byKey.get(item.source_id) as SourceState;
-      if (threadsOf(item).length > 0) stories.add(withSource(item, source), item.description, source.name);
+      if (threadsOf(item).length > 0) stories.add(withSource(item, source), item.description, source);
     }
 
     const all = stories.group().map((story) => story.sort((a, b) => a.time - b.time));

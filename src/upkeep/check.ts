@@ -10,6 +10,7 @@ import type { ConfigProblem } from '../util/errors.js';
 import { codeOf } from '../util/errors.js';
 import { eventId } from '../util/hashes.js';
 import { isAhead, MINUTE } from '../util/time.js';
+import { recentLosses } from './lost-store.js';
 
 export interface CheckResult {
   ok: boolean;
@@ -83,7 +84,7 @@ export async function check(context: Context): Promise<CheckResult> {
   const damage = await context.storage.findDamage();
   const inDatabase = [
     ...damage.map((it) => `The database is damaged: ${it}. Restore a backup.`),
-    ...context.warnings,
+    ...(damage.length > 0 ? [] : await recentLosses(context)),
   ];
   // Comparing the files with a damaged database would say nothing.
   const topics =

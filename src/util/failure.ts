@@ -23,6 +23,8 @@ export interface Failure {
   kind: ErrorKind;
   message: string;
   httpStatus?: number;
+  /** The site itself said what went wrong, so no proxy made up the answer. */
+  hasReason?: boolean;
   retryAfterMs?: number;
   /** DNS or routing failed, which is also what our own outage looks like. */
   unreachable?: boolean;

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { newsChanged } from '../../src/digests/updates.js';
 import { newsroom } from '../helpers/briefing.js';
 import { DAY, HOUR, START } from '../helpers/root.js';
 
@@ -106,4 +107,18 @@ test.each([
   await w.publish(DAY, { a: [{ ...item, date: START, ...edit }] });
   expect(await w.rank()).toMatchObject([{ repeat: true, updated }]);
   expect(await w.rank({ repeats: 'updates' })).toMatchObject(updated ? [{ score: 1 }] : []);
+});
+
+test.each([
+  [
+    false,
+    'Dow closes',
+    'A calm day for shares. ★ 1,200 · Last updated 10:05',
+    'Dow closes',
+    'A calm day for shares. ★ 1,450 · Last updated 14:35',
+  ],
+  [false, 'Dow closes (5 points)', '', 'Dow closes (9 points)', ''],
+  [true, 'Dow closes down 300 points', '', 'Dow closes down 1,900 points', ''],
+])('news changed is %s from %s %s', (expected, title, description, newTitle, newDescription) => {
+  expect(newsChanged({ title, description }, { title: newTitle, description: newDescription })).toBe(expected);
 });

@@ -125,3 +125,13 @@ test('a bad rule is named, the others apply, and an edit keeps the comments', as
   await command(w.root, 'rule remove news less');
   expect(w.root.text(RULES)).toBe(before);
 });
+
+test('a rule that is added twice is there once, and "source" for "sources" is named', async () => {
+  const w = await newsroom({ a: ['Battery news'] });
+  for (const _ of [1, 2]) await w.store.rules.add('news', 'battery', { action: 'boost', factor: 3 });
+  expect((await w.store.rules.list('news')).rules).toHaveLength(1);
+  w.root.write('topics/news/rules.json', {
+    rules: [{ id: 'x', match: 'battery', action: 'mute', source: ['a'] }],
+  });
+  expect((await w.store.rules.list('news')).problems).toMatchObject([{ rule: 'x', field: 'source' }]);
+});

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { tellingOf } from '../../src/digests/stories/article.js';
 import { newsroom } from '../helpers/briefing.js';
 import { command } from '../helpers/command.js';
 import { DAY, HOUR, START } from '../helpers/root.js';
@@ -8,6 +9,8 @@ const FERRY_AGAIN = 'Thousands of commuters stranded as ferry crews strike';
 
 test.each([
   [FERRY, FERRY_AGAIN],
+  ['Poet Ada Varga dies at 91', 'Poet Ada Varga dead at 91'],
+  ['Landslide kills 20 in northern Valdora', 'Northern Valdora landslide kills 27, officials say'],
   ['Norvik unveils solid-state battery for trucks', 'Norvik launches a solid-state truck battery'],
   ['Fed holds interest rates steady in March', 'Federal Reserve holds interest rates steady'],
   ['Lumo Recalls 40,000 Scooters Over Brake Fault', 'Brake fault forces Lumo to recall 40000 scooters'],
@@ -23,6 +26,11 @@ test.each([
 
 test.each([
   ['Appeals court blocks the harbour toll plan', 'Appeals court upholds the harbour toll plan'],
+  ['Norvik bids for Lumo Scooter Group', 'Lumo Scooter Group rejects Norvik bid'],
+  ['Lumo recalls 40,000 scooters over brake fault', 'Brake fault prompts Norvik to recall 40,000 scooters'],
+  ['Harbour Lights season four breaks streaming record', 'Harbour Lights season five breaks a streaming record'],
+  ['云帆八号火箭成功发射卫星', '云帆六号火箭成功发射卫星'],
+  ['海岳第三季度营收同比增长15%', '青禾发布第三季度财报：营收同比增长15%'],
   ['Lumo shares rise after quarterly earnings report', 'Lumo shares fall after quarterly earnings report'],
   ['Lumo will build a scooter plant in Ghent', 'Lumo will not build a scooter plant in Ghent'],
   ['Skylark Flight 11 reaches orbit and lands', 'Skylark Flight 12 reaches orbit and lands'],
@@ -104,4 +112,13 @@ test('in a large topic, a delivered story is remembered with its other tellings'
     { title: FERRY },
     { title: FERRY_AGAIN },
   ]);
+});
+
+test("one site's section feeds are one outlet, but a feed of other sites' links is not theirs", () => {
+  const item = { title: FERRY, url: 'https://www.courier.co.uk/1', source_name: null, source_id: 'news/a' };
+  const outletOf = (name, url) => tellingOf(item, { name, url }, true).outlet;
+  expect(outletOf('World', 'https://feeds.courier.co.uk/world')).toBe(
+    outletOf('Tech', 'https://courier.co.uk/tech'),
+  );
+  expect(outletOf('Links', 'https://links.example/rss')).toBe('links');
 });

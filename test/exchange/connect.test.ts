@@ -139,3 +139,10 @@ test("the skill's commands run, in order, on the example", async () => {
     if (line.includes('digest rank')) ids = json().events.map(({ event_id }) => event_id);
   }
 });
+
+test('"number 1" is that of the digest which Skrya has just delivered', async () => {
+  const w = await newsroom({ a: many('Item', 4) });
+  await w.store.connect({ limit: 2 });
+  const [first] = skryaDigest(w.root);
+  expect((await w.store.item('news', [], { number: 1 })).items).toMatchObject([{ title: first }]);
+});

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { textUnlessMarkup, titleText } from '../../src/feed/html-text.js';
 import { readFeed } from '../../src/feed/read.js';
 import { atom, rss } from '../helpers/feeds.js';
 
@@ -66,4 +67,23 @@ test('the encoding of the source settles a contradiction', async () => {
     entries: [{ title: 'Fähre' }],
     garbled: false,
   });
+});
+
+test.each([
+  ['别再用<br>换行了'],
+  ['<b>和</b>标签的区别'],
+  ['Use <a href="#"> and </a> properly'],
+  ['Lazy loading with <img src="x" loading="lazy">'],
+  ['<b>Breaking: </b>Ferry sinks', 'Breaking: Ferry sinks'],
+  ['<h2>Ferry news</h2>', 'Ferry news'],
+  ['Ferry<br />news', 'Ferry news'],
+])('the title %s keeps its words and loses its formatting', (title, expected = title) => {
+  expect(titleText(title)).toBe(expected);
+});
+
+test('an untyped Atom summary is text unless it is plainly markup', () => {
+  expect(['The <b> and </b> tags', 'A <b>bold</b> move'].map(textUnlessMarkup)).toEqual([
+    'The <b> and </b> tags',
+    'A bold move',
+  ]);
 });

@@ -39,3 +39,15 @@ test('an export keeps an address whole or says that it did not, and cannot be re
   expect(opml).not.toContain('\u202e');
   expect(warnings).toEqual([expect.stringContaining('"private"'), expect.stringContaining('"local"')]);
 });
+
+test('markup in a description neither hides a feed nor names one', () => {
+  const outlines = `<outline text="A" description="<p>Intro</p><!-- wp:para" xmlUrl="https://a.test/1"/>
+    <outline text="B" description="<a href="/" title="Click">us</a>" feedUrl="https://a.test/2"/>
+    <!-- <outline text="Old" xmlUrl="https://a.test/0"/> -->
+    <outline text="C" description="Hi <!--more--> there" type="link" url="https://a.test/3.rss"/>`;
+  expect(readOpml(Buffer.from(outlines))).toEqual([
+    { name: 'A', url: 'https://a.test/1' },
+    { name: 'B', url: 'https://a.test/2' },
+    { name: 'C', url: 'https://a.test/3.rss' },
+  ]);
+});

@@ -113,6 +113,7 @@ test('a new database in a root that has our exports is a warning, until it has b
   const { stderr, json } = await command(w.root, 'refresh --json');
   expect([stderr.match(/no record/g).length, json().warnings.length]).toEqual([1, 1]);
   expect((await w.reopen()).warnings).toEqual([]);
+  expect(await command(w.root, 'check')).toMatchObject({ code: 3, stdout: expect.stringContaining('no record') });
 });
 
 describe('check', () => {
@@ -204,4 +205,18 @@ test('sql keeps columns of one name, and numbers that JSON cannot hold', async (
   expect(await store.sql('SELECT 1 AS a, 2 AS a, 3 AS "a:1", 9007199254740993 AS big')).toEqual([
     { a: 1, 'a:2': 2, 'a:1': 3, big: '9007199254740993' },
   ]);
+});
+
+test('a deleted log is noticed', async () => {
+  const w = await world({ a: feedOf('one') });
+  await w.refresh();
+  rmSync(`${w.root.path}/store.sqlite-wal`);
+  await expect(w.force()).rejects.toThrow('deleted or replaced');
+});
+
+test('a source is not added to a topic whose folder is out of reach', async () => {
+  const w = await world({ a: feedOf('one') });
+  await w.refresh();
+  rmSync(`${w.root.path}/topics`, { recursive: true });
+  await expect(w.store.sources.add('news', w.server.url('/a'))).rejects.toThrow('Mount it');
 });

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { freeId, slugOf } from '../../config/ids.js';
 import type { ListEditor } from '../../config/list-editor.js';
 import { editListFile, entryId } from '../../config/list-editor.js';
@@ -86,6 +87,11 @@ export async function addRule(
   };
   const add = (editor: ListEditor): string => {
     const { id: _, ...keys } = given;
+    // Adding a boost twice, as a retry does, must not square it.
+    const twin = editor
+      .entries()
+      .find((entry) => isDeepStrictEqual(entry, JSON.parse(JSON.stringify({ id: entryId(entry), ...keys }))));
+    if (twin && given.id === undefined) return entryId(twin) as string;
     const id = name(editor.entries().map(entryId));
     editor.add([{ id, ...keys }]);
     return id;

@@ -1,6 +1,7 @@
 // An item as the rules of stories see it: through an aggregator's link and the suffix on its headline.
 import { unescape as percentDecode } from 'node:querystring';
 import { newsTime } from '../../feed/entry.js';
+import type { SourceState } from '../../sources/types.js';
 import { HAN, normalize } from '../../util/text.js';
 import { HOUR } from '../../util/time.js';
 import { isWebUrl, linkKey } from '../../util/web/links.js';
@@ -21,6 +22,9 @@ export interface Telling<T extends Article = Article> {
   text: number;
 }
 
+/** An item's source. */
+export type Origin = Pick<SourceState, 'name' | 'url'>;
+
 const WRAPPED = /[?&](?:url|u|q|target)=(https?(?::|%3A)[^&#]+)/i;
 /** Their links cannot be unwrapped, but their headlines name the outlet. */
 const AGGREGATOR = /^https?:\/\/news\.google\.[a-z.]+\//i;
@@ -28,7 +32,7 @@ const SUFFIX = /^(.{4,})\s[-–—|]\s(.{2,60})$/;
 
 const letters = (text: string): string => text.toLowerCase().replace(/^the |[^\p{L}\p{N}]/gu, '');
 
-function unwrapped(url: string): string | null {
+export function unwrapped(url: string): string | null {
   const target = percentDecode(WRAPPED.exec(url)?.[1] ?? '');
   return isWebUrl(target) ? target : null;
 }
@@ -38,8 +42,23 @@ function linkOf({ link_shared, pushed }: Article, url: string): string | null {
   return link && (!link_shared || (pushed && link.includes('/'))) ? link : null;
 }
 
-/** `sourceName` is the name of the item's source. Without `seeThrough`, the item is taken as it stands. */
-export function tellingOf<T extends Article>(item: T, sourceName: string, seeThrough: boolean): Telling<T> {
+/** "example" for news.example.co.uk. */
+const SITE_NAME = /([a-z\d-]{3,})\.(?:(?:com?|org|net|gov|ac|edu)\.)?[a-z]{2,}$/;
+
+/** The section feeds of one site are one outlet. A feed that carries another site's links is not that site's. */
+function ownSite(source: Origin | undefined, url: string): string | undefined {
+  const hostOf = (address: string): string => linkKey(address).split('/')[0] ?? '';
+  const site = SITE_NAME.exec(hostOf(url))?.[1];
+  return site && hostOf(source?.url ?? '').includes(site) ? site.replace(/^the/, '') : undefined;
+}
+
+/** Without `seeThrough`, the item is taken as it stands. */
+export function tellingOf<T extends Article>(
+  item: T,
+  source: Origin | undefined,
+  seeThrough: boolean,
+): Telling<T> {
+  const sourceName = source?.name ?? '';
   const target = seeThrough ? unwrapped(item.url) : null;
   const url = target ?? item.url;
   const ownName = item.source_name ?? sourceName;
@@ -54,7 +73,7 @@ export function tellingOf<T extends Article>(item: T, sourceName: string, seeThr
     item,
     link: linkOf(item, url),
     title: isAggregated || isOwnName ? headline : item.title,
-    outlet: letters(publisher ?? sourceName) || item.source_id,
+    outlet: letters(publisher ?? ownSite(source, url) ?? sourceName) || item.source_id,
     feed: publisher === null ? item.source_id : `${item.source_id}\0${publisher}`,
     time: newsTime(item),
     text: -1,

@@ -1,65 +1,13 @@
 // Differences that keep two headlines apart however alike they are. A wrong merge hides news.
 
 import { stemmer } from 'stemmer';
-import { areSynonyms, isNegated, outcomesOf } from './opposites.js';
+import type { Headline } from './headline.js';
+import { areSynonyms, isNegated, isVerdict, synonymsOf } from './opposites.js';
 import type { TermIndex } from './term-index.js';
-import type { Word } from './words.js';
-import { termsOf } from './words.js';
 
-/** What one headline says, as far as these rules need it. */
-export interface Headline {
-  title: string;
-  /** Its number in the index. */
-  text: number;
-  words: Word[];
-  terms: Set<string>;
-  outcomes: number[];
-  /** Its numbers, by the word that they stand next to: "flight 11", "11th flight". */
-  numbers: Map<string, Set<string>>;
-}
-
-const ORDINALS = 'first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth'.split(' ');
-const HAN_NUMBER = /第([一二三四五六七八九十百]+)|([一二三四])(?=季度|审)/g;
-
-/** Numbers in words become digits. Which digits does not matter, so long as different numbers differ. */
-function withDigits(title: string): string {
-  const digits = (han: string): string =>
-    [...han].map((character) => '一二三四五六七八九十百'.indexOf(character) + 1).join('');
-  return title
-    .replace(/\b(?:first|second|third|[a-z]{3,7}th)\b/gi, (word) =>
-      String(ORDINALS.indexOf(word.toLowerCase()) + 1 || word),
-    )
-    .replace(/(?<=\d)(?:st|nd|rd|th)\b/g, '')
-    .replace(HAN_NUMBER, (_, ordinal, plain) => (ordinal ? `第${digits(ordinal)}` : digits(plain)));
-}
-
-function numbersOf(words: Word[]): Headline['numbers'] {
-  const numbers: Headline['numbers'] = new Map();
-  const note = (beside: string, number: string): void =>
-    void numbers.set(beside, (numbers.get(beside) ?? new Set<string>()).add(number));
-  for (const [i, { text, kind }] of words.entries()) {
-    if (kind !== 'number') continue;
-    const [before, after] = [words[i - 1], words[i + 1]];
-    if (before && before.kind !== 'function')
-      note(`${before.kind === 'han' ? before.text.at(-1) : before.text} #`, text);
-    if (after && after.kind !== 'function') note(`# ${after.kind === 'han' ? after.text[0] : after.text}`, text);
-  }
-  return numbers;
-}
-
-export function readHeadline(index: TermIndex, title: string, text: number): Headline {
-  const words = index.reader.read(title);
-  const terms = words.flatMap(termsOf);
-  const outcomes = outcomesOf([...terms, ...words.map((word) => word.text)]);
-  return {
-    title,
-    text,
-    words,
-    terms: new Set(terms),
-    outcomes,
-    numbers: numbersOf(index.reader.read(withDigits(title))),
-  };
-}
+// Between headlines that share less, a word that only one has is just another way to tell it.
+const MOSTLY_THE_SAME = 0.6;
+const HALF_THE_SAME = 0.5;
 
 /** The share of the shorter headline's terms that the other has too. */
 function overlap(a: Headline, b: Headline): number {
@@ -73,10 +21,13 @@ function haveOppositeOutcomes(a: Headline, b: Headline): boolean {
   return isNegated(a.title) !== isNegated(b.title) && overlap(a, b) >= 0.85;
 }
 
+/** Outlets count the victims of one event differently. */
+const TOLL = /^(?:(?:kill|least|injur) #|# (?:dead|kill|peopl|injur|人|死))$/;
+
 function haveOtherNumbers(a: Headline, b: Headline): boolean {
   return [...a.numbers].some(([beside, own]) => {
     const others = b.numbers.get(beside);
-    return others !== undefined && ![...own].some((number) => others.has(number));
+    return others !== undefined && !TOLL.test(beside) && ![...own].some((number) => others.has(number));
   });
 }
 
@@ -92,7 +43,10 @@ function ownNames(index: TermIndex, headline: Headline, other: Headline): number
   const isSentence = headline.words.some((word) => word.kind === 'lower');
   return headline.words.flatMap(({ text, kind }, i) => {
     const isName = kind === 'capital' && ((isSentence && i > 0) || !index.isCommonWord(text));
-    return isName && !isMentioned(text) ? i : [];
+    // "Reserve" is part of a name that the other has, if that says "Fed" for "Federal Reserve".
+    const before = headline.words[i - 1];
+    const isPartOfKnown = before?.kind === 'capital' && !other.terms.has(before.text) && isMentioned(before.text);
+    return isName && !isPartOfKnown && !isMentioned(text) ? i : [];
   });
 }
 
@@ -104,14 +58,30 @@ function slotOf({ words }: Headline, names: number[], place: number): [string, s
   return [words[before]?.text ?? '^', words[after]?.text ?? '$'];
 }
 
-/** Each has a name that the other lacks, in the same place of the sentence. */
+/** Each has a name that the other lacks, in the same place of the sentence or with the rest much alike. */
 function haveOtherNames(index: TermIndex, a: Headline, b: Headline): boolean {
   const [namesA, namesB] = [ownNames(index, a, b), ownNames(index, b, a)];
+  if (namesA.length > 0 && namesB.length > 0 && overlap(a, b) >= MOSTLY_THE_SAME) return true;
   const slotsB = namesB.map((place) => slotOf(b, namesB, place));
   return namesA.some((place) => {
     const [before, after] = slotOf(a, namesA, place);
     return slotsB.some((slot) => slot[0] === before && (slot[1] === after || before === '^'));
   });
+}
+
+/** Chinese has no capitals, but a headline starts with its actor. */
+function haveOtherSubjects(index: TermIndex, a: Headline, b: Headline): boolean {
+  const isOwn = ({ words: [first] }: Headline, other: Headline): boolean =>
+    first?.kind === 'han' && ![...first.text.slice(0, 2)].some((character) => index.has(other.text, character));
+  return isOwn(a, b) && isOwn(b, a) && overlap(a, b) >= HALF_THE_SAME;
+}
+
+/** One says how an affair came out, and the other, even in its summary, knows of no such outcome. */
+function hasOwnVerdict(index: TermIndex, a: Headline, b: Headline): boolean {
+  const isKnown = (verdict: string): boolean =>
+    [verdict, ...synonymsOf(verdict)].some((word) => index.has(b.text, word));
+  const verdicts = [...a.terms].filter(isVerdict);
+  return verdicts.length > 0 && !verdicts.some(isKnown) && overlap(a, b) >= HALF_THE_SAME;
 }
 
 /** What is left of two sequences without their common start and end, and how long those are together. */
@@ -135,7 +105,13 @@ function differInOnePlace(a: Headline, b: Headline): boolean {
   const [shorter, longer] = [Math.min(one.length, other.length), Math.max(one.length, other.length)];
   if (isHan) {
     const common = one.filter((unit) => other.includes(unit)).length;
-    return same >= 4 && shorter >= 2 && longer <= same && common * 3 < shorter;
+    return (
+      !areSynonyms(one.join(''), other.join('')) &&
+      same >= 4 &&
+      shorter >= 2 &&
+      longer <= same &&
+      common * 3 < shorter
+    );
   }
   const [own, others] = [one.filter((it) => a.terms.has(it)), other.filter((it) => b.terms.has(it))];
   const isRewording = own.some((word) =>
@@ -145,7 +121,13 @@ function differInOnePlace(a: Headline, b: Headline): boolean {
 }
 
 export const tellOtherNews = (index: TermIndex, a: Headline, b: Headline): boolean =>
-  haveOppositeOutcomes(a, b) || haveOtherNumbers(a, b) || haveOtherNames(index, a, b) || differInOnePlace(a, b);
+  haveOppositeOutcomes(a, b) ||
+  haveOtherNumbers(a, b) ||
+  haveOtherNames(index, a, b) ||
+  haveOtherSubjects(index, a, b) ||
+  hasOwnVerdict(index, a, b) ||
+  hasOwnVerdict(index, b, a) ||
+  differInOnePlace(a, b);
 
 const TIMES = [
   'Monday Tuesday Wednesday Thursday Friday Saturday Sunday',

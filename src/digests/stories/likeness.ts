@@ -1,7 +1,8 @@
 import type { Telling } from './article.js';
 import { MIN_HEADLINE_WORDS, STORY_WINDOW, share, wordCount } from './article.js';
-import type { Headline } from './differences.js';
-import { readHeadline, signsOfAnotherStep, tellOtherNews } from './differences.js';
+import { signsOfAnotherStep, tellOtherNews } from './differences.js';
+import type { Headline } from './headline.js';
+import { readHeadline } from './headline.js';
 import { TermIndex } from './term-index.js';
 
 const THRESHOLD = 0.31;

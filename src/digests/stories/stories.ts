@@ -3,7 +3,7 @@
 import type { ItemKey } from '../../items/types.js';
 import { groupBy } from '../../util/collections.js';
 import type { Article, DeclaredItem, Match } from '../types.js';
-import type { Telling } from './article.js';
+import type { Origin, Telling } from './article.js';
 import { headlineOf, headlineTellsStory, share, tellingOf } from './article.js';
 import { Likeness } from './likeness.js';
 
@@ -26,16 +26,16 @@ export class Stories<T extends Article> {
     this.declared = new Map(declared.map((item) => [itemKey(item), item.story_key]));
   }
 
-  add(item: T, summary: string, sourceName: string): Telling<T> {
-    const telling = this.remember(item, summary, sourceName);
+  add(item: T, summary: string, source: Origin): Telling<T> {
+    const telling = this.remember(item, summary, source);
     this.tellings.push(telling);
     this.storyOf.set(telling, [telling]);
     return telling;
   }
 
   /** For an item of a past digest: others are compared with it, but it joins no story. */
-  remember<Past extends Article>(item: Past, summary: string, sourceName: string): Telling<Past> {
-    const telling = tellingOf(item, sourceName, this.likeness !== null);
+  remember<Past extends Article>(item: Past, summary: string, source: Origin | undefined): Telling<Past> {
+    const telling = tellingOf(item, source, this.likeness !== null);
     this.likeness?.add(telling, summary);
     return telling;
   }

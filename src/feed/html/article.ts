@@ -21,6 +21,10 @@ const MIN_ARTICLE_LENGTH = 30;
 /** A real article can quote the words of a bot wall, but a bot wall is never this long. */
 const MAX_WALL_LENGTH = 1000;
 
+const MAX_NOTICE_LENGTH = 300;
+const NOTICE =
+  /\b(?:subscribe|sign in|log in) to (?:continue|read|keep)|\b(?:we|site) uses? cookies|enable javascript|(?:登录|订阅|付费)后/i;
+
 function extract(html: string): string {
   // Readability needs the <html> and <body> that a page may leave out, and linkedom does not supply them.
   const { document } = parseHTML(serialize(parsePage(html), { treeAdapter: adapter })) as unknown as {
@@ -38,6 +42,8 @@ export function readArticle(bytes: Buffer, { contentType = 'text/html', charset 
   const text = paragraphs(type.includes('html') ? extract(page) : page);
   if (text.length < MAX_WALL_LENGTH && isBotWall(page))
     throw new SourceError('blocked', 'A bot wall answered in place of the page');
+  if (text.length < MAX_NOTICE_LENGTH && NOTICE.test(text))
+    throw new SourceError('blocked', 'The page has only a notice about cookies, a login or a subscription');
   if (text.length < MIN_ARTICLE_LENGTH)
     throw new SourceError('empty', 'The page has no article text. It may need JavaScript');
   return text;

@@ -1,6 +1,6 @@
 import { parseDate } from '../../util/dates/parse-date.js';
 import { isWebUrl, webLink } from '../../util/web/links.js';
-import { decodeEntities, firstImage, htmlToText, titleText } from '../html-text.js';
+import { decodeEntities, firstImage, htmlToText, textUnlessMarkup, titleText } from '../html-text.js';
 import type { RawEntry } from '../types.js';
 import { DETAIL_ELEMENTS, detailsOf } from './xml-details.js';
 import type { XmlElement, XmlNode } from './xml-node.js';
@@ -40,7 +40,7 @@ export const titleOf = (node: XmlNode, isAtom: boolean): string =>
 /** Atom's own summary and content are text unless they say otherwise, or plainly have markup. RSS has HTML. */
 function bodyText(node: XmlNode, name: string): string {
   const isAtom = name === 'summary' || name === 'content';
-  return plainText(node, (text) => htmlToText(text, !isAtom || /<\/|<p>/.test(text)));
+  return plainText(node, (text) => (isAtom ? textUnlessMarkup(text) : htmlToText(text, true)));
 }
 
 function linkOf(entry: XmlNode, base: string | undefined): string {

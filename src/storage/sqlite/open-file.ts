@@ -6,6 +6,7 @@ import { findDamage } from './damage.js';
 /** SQLite goes on writing to a file that has been deleted or replaced, and every such write is lost. This notices. */
 export class OpenFile {
   private seen: Stats;
+  private readonly log: number | undefined;
   private lost = false;
 
   constructor(
@@ -13,12 +14,13 @@ export class OpenFile {
     private readonly onLost: () => void,
   ) {
     this.seen = statSync(path);
+    this.log = this.currentLog();
   }
 
   get isLost(): boolean {
     if (this.lost) return true;
     const stats = statSync(this.path, { throwIfNoEntry: false });
-    if (stats && this.isSame(stats)) {
+    if (stats && this.isSame(stats) && (this.log === undefined || this.log === this.currentLog())) {
       this.seen = stats;
       return false;
     }
@@ -31,6 +33,11 @@ export class OpenFile {
     if (!this.isLost) return;
     const fix = 'Stop every skrya-store process, put the right file there, and start again.';
     throw new StoreError('storage', `${this.path} was deleted or replaced while it was open. ${fix}`);
+  }
+
+  /** The newest writes are in the log alone, and it stays the same file while any connection is open. */
+  private currentLog(): number | undefined {
+    return statSync(`${this.path}-wal`, { throwIfNoEntry: false })?.ino;
   }
 
   private isSame(stats: Stats): boolean {

@@ -24,6 +24,7 @@ export const topic = sqliteTable('topic', {
   archived_hash: text(),
   adopted_hash: text(),
   recorded_hash: text(),
+  lost_at: text(),
   health_inputs: text(),
   ingest_inputs: text(),
 });
