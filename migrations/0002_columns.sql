@@ -36,6 +36,7 @@ ALTER TABLE `digest_item` ADD `description` text;--> statement-breakpoint
 ALTER TABLE `former_event` ADD `title` text;--> statement-breakpoint
 ALTER TABLE `former_event` ADD `url` text;--> statement-breakpoint
 ALTER TABLE `source` ADD `tried_secrets` text DEFAULT '' NOT NULL;--> statement-breakpoint
+ALTER TABLE `source` ADD `resets` text DEFAULT '' NOT NULL;--> statement-breakpoint
 ALTER TABLE `source` ADD `turnover_seconds` integer;--> statement-breakpoint
 ALTER TABLE `source` ADD `interval_seconds` integer;--> statement-breakpoint
 ALTER TABLE `source` ADD `interval_reason` text;--> statement-breakpoint

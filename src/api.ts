@@ -130,7 +130,12 @@ export interface Store {
   };
 
   readonly opml: {
-    import(topic: string, file: string): Promise<OpmlImportResult>;
+    /** `file` is a path, or the file's bytes. */
+    import(
+      topic: string,
+      file: string | Uint8Array,
+      options?: Pick<AddressOptions, 'untrusted'>,
+    ): Promise<OpmlImportResult>;
     export(topic: string): Promise<OpmlExportResult>;
   };
 

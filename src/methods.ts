@@ -163,7 +163,13 @@ export const notifyMethods = (context: Context): Store['notify'] => ({
 });
 
 export const opmlMethods = (context: Context): Store['opml'] => ({
-  import: async (topic, file) => (await load.opml()).importOpml(context, topicName(topic), filePath(file)),
+  import: async (topic, file, options) =>
+    (await load.opml()).importOpml(
+      context,
+      topicName(topic),
+      file instanceof Uint8Array ? file : filePath(file),
+      optionsOf(request.opmlOptions, options),
+    ),
   export: async (topic) => (await load.opml()).exportOpml(context, topicOf(context, topic)),
 });
 

@@ -4,6 +4,7 @@ import { ruleKeys } from './config/rules-file.js';
 import { selectorKeys } from './config/selectors.js';
 import { INGEST_FORMATS } from './config/settings.js';
 import { sourceId } from './config/source-schema.js';
+import type { Progress } from './options.js';
 import { StoreError } from './util/errors.js';
 import { oneLine } from './util/text.js';
 import { iso } from './util/time.js';
@@ -165,7 +166,15 @@ export const addRuleRequest = z.strictObject({
 const aFunction = z.custom<never>((value) => typeof value === 'function', 'must be a function');
 const signal = z.instanceof(AbortSignal, { error: 'must be an AbortSignal' }).optional();
 
-export const refreshOptions = refreshRequest.extend({ ...topicsRequest.shape, dryRun: flag.optional(), signal });
+export const refreshOptions = refreshRequest.extend({
+  ...topicsRequest.shape,
+  dryRun: flag.optional(),
+  signal,
+  onProgress: z
+    .custom<(progress: Progress) => void>((it) => typeof it === 'function', 'must be a function')
+    .optional(),
+});
+export const opmlOptions = z.strictObject({ untrusted: flag.optional() });
 export const addressOptions = z.strictObject({ untrusted: flag.optional(), ...selectorKeys });
 export const addOptions = addRequest.omit({ url: true }).extend(addressOptions.shape);
 export const searchOptions = searchRequest.omit({ q: true });

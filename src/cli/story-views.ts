@@ -1,7 +1,8 @@
 // How events, digests and rules read on a terminal. Every function returns lines.
 
 import type { DigestResult, DigestsResult } from '../digests/history.js';
-import type { AlsoIn, RankedEvent, RankResult } from '../digests/rank.js';
+import type { AlsoIn, RankResult } from '../digests/rank.js';
+import { reasonsFor } from '../digests/reasons.js';
 import type { AddRuleResult, RulesResult } from '../digests/rules/edit-rules.js';
 import type { StoreEvent } from '../items/event.js';
 import type { FullItem, ItemsResult } from '../reading/read-items.js';
@@ -22,31 +23,13 @@ function eventLines(event: StoreEvent, lead: string, notes: (string | false)[] =
 export const eventsView = ({ events }: { events: StoreEvent[] }): string[] =>
   events.length > 0 ? events.flatMap((event) => eventLines(event, event.event_id)) : ['No events.'];
 
-const times = (factor: number): string => `×${Number(factor.toPrecision(2))}`;
-
-function whyInWords({ why, repeat, updated, threads }: RankedEvent): (string | false)[] {
-  const byDefault = [
-    why.freshness === 1 ? 'new' : `older ${times(why.freshness)}`,
-    why.outlets > 1 && `${why.outlets} outlets`,
-    why.weight !== 1 && `weight ${times(why.weight)}`,
-    why.rarity > 1 && 'rare source',
-    why.diversity < 1 && `more of one source ${times(why.diversity)}`,
-  ];
-  return [
-    ...(why.given === null ? byDefault : ['your score']),
-    why.rules.length > 0 && `rule ${why.rules.join(', ')} ${times(why.boost)}`,
-    threads.length > 0 && `thread ${threads.join(', ')}`,
-    repeat && (updated ? 'shown before, updated since' : 'shown before'),
-  ];
-}
-
 const alsoInLines = (others: AlsoIn[]): string[] =>
   others.map(({ source_id, title, match }) => indented(`also in ${source_id} (${match}): ${title}`));
 
 export function rankView({ events, muted, report }: RankResult): string[] {
   const lines = events.flatMap((event) => [
     ...eventLines(event, event.event_id, [
-      `score ${event.score.toFixed(2)}: ${whyInWords(event).filter(Boolean).join(', ')}`,
+      `score ${event.score.toFixed(2)}: ${reasonsFor(event, 'en').join(', ')}`,
     ]),
     ...alsoInLines(event.also_in),
   ]);

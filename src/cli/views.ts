@@ -1,11 +1,11 @@
 // How each result reads on a terminal. Every function returns lines.
 
 import { selectorFlags } from '../config/selectors.js';
+import { PUSHED_TYPE } from '../config/source-schema.js';
 import type { Condition, SourceStatus } from '../health/source-status.js';
 import type { HistoryResult, StatusResult } from '../health/status.js';
 import type { SourceResult } from '../options.js';
 import type { RefreshResult } from '../refresh/refresh.js';
-import { PUSHED_TYPE } from '../sources/state.js';
 import type { PreviewResult } from '../subscriptions/preview.js';
 import type { SqlRow } from '../upkeep/sql.js';
 import { groupBy } from '../util/collections.js';
@@ -88,7 +88,7 @@ export function statusView({ topics, sources, disabled, notify }: StatusResult):
   return failing.length > 0 ? [...tables, '', ...failing] : tables;
 }
 
-export function historyView({ source, attempts }: HistoryResult): string[] {
+export function historyView({ source, attempts, resets }: HistoryResult): string[] {
   const rows = attempts.map((it): Cell[] => [
     it.started_at,
     it.outcome,
@@ -99,6 +99,8 @@ export function historyView({ source, attempts }: HistoryResult): string[] {
     it.status_before === it.status_after ? it.status_after : `${it.status_before} -> ${it.status_after}`,
     it.error === null ? '' : `[${it.error_kind}] ${it.error}`,
   ]);
+  rows.push(...resets.map((at) => [at, 'reset']));
+  rows.sort(([a], [b]) => String(b).localeCompare(String(a)));
   const heading = ['TIME', 'OUTCOME', 'HTTP', 'MS', 'NEW', 'UPDATED', 'STATUS', 'ERROR'];
   return [...sourceTable([source]), '', ...(rows.length > 0 ? table([heading, ...rows]) : ['No attempts yet.'])];
 }

@@ -35,7 +35,7 @@ export const sourceSchema = z.looseObject(
     id: sourceId,
     name: text.optional(),
     type: text
-      .transform((type) => type.toLowerCase().replace(/^runtime[_ ]retrieval$/, 'runtime-retrieval'))
+      .transform((type) => type.toLowerCase().replace(/^runtime[_ ]retrieval$/, PUSHED_TYPE))
       .default('rss'),
     enabled: flag.default(true),
     url: text.optional(),
@@ -64,3 +64,5 @@ export type SourceEntry = z.output<typeof sourceSchema>;
 
 export const isNamed = (source: { id: string; name: string }, reference: string): boolean =>
   source.id === reference || normalize(source.name) === normalize(reference);
+
+export const PUSHED_TYPE = 'runtime-retrieval';

@@ -10,7 +10,7 @@ import { entriesIn, entryId } from './list-editor.js';
 import { FieldError } from './secret-variables.js';
 import type { SourcePlace } from './source-config.js';
 import { toSourceConfig } from './source-config.js';
-import { isNamed, sourceSchema } from './source-schema.js';
+import { isNamed, PUSHED_TYPE, sourceSchema } from './source-schema.js';
 import type { Declaration } from './types.js';
 
 /** A topic's folder, as read. */
@@ -21,6 +21,8 @@ export interface Topic extends Declaration {
   /** Ends a command in advice, so that it can be pasted. */
   rootFlag: string;
   hasSourcesFile: boolean;
+  /** The types in sources.json that this process has no way to fetch. */
+  unknownTypes: Set<string>;
   problems: ConfigProblem[];
   /** Set when a whole file cannot be read. Nothing may then be changed for the topic. */
   unreadable: ConfigProblem | null;
@@ -101,6 +103,7 @@ export function* parseTopic(
     paths,
     rootFlag: rootFlagFor(root),
     hasSourcesFile: sources !== null,
+    unknownTypes: new Set(),
     problems: [],
     unreadable: null,
   };
@@ -111,6 +114,10 @@ export function* parseTopic(
   ).entries()) {
     addEntry(topic, { root, folder: paths.folder, position, adapterTypes }, raw, seen);
     if (position % 100 === 99) yield;
+  }
+  for (const { type, urls, file, enabled } of topic.sources) {
+    const isBuiltIn = urls.length > 0 || file !== null || type === PUSHED_TYPE;
+    if (enabled && !isBuiltIn && !adapterTypes.includes(type)) topic.unknownTypes.add(type);
   }
   topic.problems = firstProblems(topic.problems);
   return topic;

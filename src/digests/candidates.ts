@@ -1,7 +1,8 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import { PUSHED_TYPE } from '../config/source-schema.js';
 import { isCurrent } from '../items/event.js';
 import type { Item } from '../items/types.js';
-import { isActive, PUSHED_TYPE } from '../sources/state.js';
+import { isActive } from '../sources/state.js';
 import type { SourceState } from '../sources/types.js';
 import type { ReadTx } from '../storage/storage.js';
 import { chunksBySize, uniqueBy } from '../util/collections.js';

@@ -1,3 +1,4 @@
+import { PUSHED_TYPE } from '../config/source-schema.js';
 import type { Topic } from '../config/topic.js';
 import { sourceIdIn } from '../config/topic.js';
 import type { Context } from '../context.js';
@@ -8,7 +9,6 @@ import { commitAttempts } from '../items/commit.js';
 import { attempted } from '../items/results.js';
 import { deliverPending } from '../notify/deliver.js';
 import type { SourceResult } from '../options.js';
-import { PUSHED_TYPE } from '../sources/state.js';
 import { syncTopic } from '../sources/sync.js';
 import type { WriteTx } from '../storage/storage.js';
 import { messageOf, StoreError } from '../util/errors.js';

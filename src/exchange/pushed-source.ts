@@ -1,7 +1,8 @@
+import { PUSHED_TYPE } from '../config/source-schema.js';
 import type { Topic } from '../config/topic.js';
 import { toEntries } from '../feed/entry.js';
 import { readPushedItems } from '../feed/pushed.js';
-import { newSource, PUSHED_TYPE, sourceKey } from '../sources/state.js';
+import { newSource, sourceKey } from '../sources/state.js';
 import type { SourceState } from '../sources/types.js';
 import type { ReadTx } from '../storage/storage.js';
 import { StoreError } from '../util/errors.js';

@@ -97,12 +97,18 @@ function commandFor(remedy: Remedy, state: SourceState, { rootFlag }: Audience):
   return command(`source ${remedy} ${topic} ${id}`);
 }
 
-export function adviceFor(state: SourceState, kind: ErrorKind, error: string | null, audience: Audience): string {
-  const { language } = audience;
+/** What to do about a failure, without the command for it. */
+export function remedyFor(kind: ErrorKind, error: string | null): { advice: Wording; remedy: Remedy } {
   const special = ['http', 'connection', 'parse'].includes(kind)
     ? CASES.find(([pattern]) => pattern.test(error ?? ''))
     : undefined;
-  const [, wanted = REMEDIES[kind] ?? 'retry', advice = DIAGNOSIS[kind].advice] = special ?? [];
+  const [, remedy = REMEDIES[kind] ?? 'retry', advice = DIAGNOSIS[kind].advice] = special ?? [];
+  return { advice, remedy };
+}
+
+export function adviceFor(state: SourceState, kind: ErrorKind, error: string | null, audience: Audience): string {
+  const { language } = audience;
+  const { advice, remedy: wanted } = remedyFor(kind, error);
   const hasSite = state.type === 'rss' && isWebUrl(state.url ?? '') && !namesSecret(new URL(state.url ?? '').host);
   const remedy = wanted === 'find' && !hasSite ? 'history' : wanted;
   const end = language === 'en' ? '' : '。';

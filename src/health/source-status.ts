@@ -1,3 +1,4 @@
+import type { Topic } from '../config/topic.js';
 import { type Freshness, freshnessOf } from '../sources/timing.js';
 import type { IntervalReason, SourceState, Status } from '../sources/types.js';
 import type { ErrorKind } from '../util/failure.js';
@@ -9,6 +10,24 @@ import { type WarningKind, warningsOf } from './warnings.js';
 
 /** The status, made finer for `ok`: such a source may still be out of reach, out of date or untried. */
 export type Condition = Status | 'offline' | 'expired' | 'pending';
+
+/** Worst first. */
+export const STANDINGS = [
+  'error',
+  'invalid',
+  'degraded',
+  'failing',
+  'no_adapter',
+  'offline',
+  'expired',
+  'pending',
+  'ok',
+  'disabled',
+  'removed',
+] as const;
+
+/** All that is known, in a word. It is `ok` only if the source's last fetch worked and nothing stands in the way of the next. */
+export type Standing = (typeof STANDINGS)[number];
 
 /** What is known about one source. */
 export interface SourceStatus {
@@ -22,6 +41,7 @@ export interface SourceStatus {
   weight: number;
   status: Status;
   condition: Condition;
+  standing: Standing;
   /** False when `status --check` would fail on this source. */
   healthy: boolean;
   freshness: Freshness | null;
@@ -61,11 +81,25 @@ function conditionOf(state: SourceState, freshness: Freshness | null): Condition
   return state.fetched_at === null ? 'pending' : 'ok';
 }
 
+type SourceTopic = Audience & Pick<Topic, 'badEntries' | 'unknownTypes'>;
+
+function standingOf(state: SourceState, condition: Condition, topic: SourceTopic): Standing {
+  if (state.removed_at !== null) return 'removed';
+  if (!state.enabled) return 'disabled';
+  if (topic.badEntries.has(state.id)) return 'invalid';
+  // Another program may have the adapter, and keep the source fresh.
+  if (topic.unknownTypes.has(state.type) && ['pending', 'expired'].includes(condition)) return 'no_adapter';
+  if (condition !== 'ok') return condition;
+  if (state.error_count > 0) return 'failing';
+  // A reset or a new address clears the record, and proves nothing.
+  return state.recent === '' ? 'pending' : 'ok';
+}
+
 /** A push made it, and the pushes have stopped. Nobody configured it, so nobody has anything to repair. */
 const isLeftOver = (state: SourceState, now: number): boolean =>
   !state.declared && (freshnessOf(state, now) === 'expired' || !isAhead(state.fetched_at, now - 3 * DAY));
 
-export function describeSource(state: SourceState, now: number, audience: Audience): SourceStatus {
+export function describeSource(state: SourceState, now: number, audience: SourceTopic): SourceStatus {
   const { language } = audience;
   const freshness = freshnessOf(state, now);
   const condition = conditionOf(state, freshness);
@@ -79,6 +113,7 @@ export function describeSource(state: SourceState, now: number, audience: Audien
     weight: state.weight,
     status: state.status,
     condition,
+    standing: standingOf(state, condition, audience),
     healthy: condition === 'ok' || condition === 'pending' || isLeftOver(state, now),
     freshness,
     generation: state.generation,

@@ -14,6 +14,7 @@ import { healthReport } from './report.js';
 import { describeSource, type SourceStatus } from './source-status.js';
 import type { TargetStatus } from './target-status.js';
 import { targetStatuses } from './target-status.js';
+import { resetsOf } from './transitions.js';
 import type { LoggedAttempt } from './types.js';
 
 export interface TopicInfo {
@@ -60,6 +61,8 @@ export interface HistoryResult {
   source: SourceStatus;
   /** Newest first. */
   attempts: (Omit<LoggedAttempt, 'source_id'> & { advice: string | null })[];
+  /** When it was reset, newest first. */
+  resets: string[];
 }
 
 const infoOf = ({ id, name, language, sources }: Topic): TopicInfo => ({
@@ -138,6 +141,6 @@ export function history(
           ? adviceFor(state, attempt.error_kind, attempt.error, audience)
           : null,
     }));
-    return { source: describeSource(state, context.now(), audience), attempts };
+    return { source: describeSource(state, context.now(), audience), attempts, resets: resetsOf(state) };
   });
 }

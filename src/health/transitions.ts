@@ -1,5 +1,6 @@
 import type { Settings } from '../config/settings.js';
-import { CLEAN_HEALTH, PUSHED_TYPE } from '../sources/state.js';
+import { PUSHED_TYPE } from '../config/source-schema.js';
+import { CLEAN_HEALTH } from '../sources/state.js';
 import { isPaused, lifetime, pauseEnd, waitAfterFailure } from '../sources/timing.js';
 import type { SourceState, Status } from '../sources/types.js';
 import type { Failure } from '../util/failure.js';
@@ -71,3 +72,12 @@ export function afterOffline(state: SourceState, failure: Failure, at: number): 
 }
 
 export const afterReset = (state: SourceState): SourceState => ({ ...state, ...CLEAN_HEALTH });
+
+const REMEMBERED_RESETS = 10;
+
+export const resetsOf = (state: SourceState): string[] => state.resets.split(' ').filter(Boolean);
+
+export const withResetNoted = (state: SourceState, now: number): SourceState => ({
+  ...state,
+  resets: [iso(now), ...resetsOf(state)].slice(0, REMEMBERED_RESETS).join(' '),
+});

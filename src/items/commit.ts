@@ -1,11 +1,11 @@
 // Stores attempts: for each, the items, the health and the log row, in the caller's one transaction.
 import type { Settings } from '../config/settings.js';
+import { PUSHED_TYPE } from '../config/source-schema.js';
 import { newsTime } from '../feed/entry.js';
 import type { Entry } from '../feed/types.js';
 import type { LoggedAttempt } from '../health/types.js';
 import { usualGapSeconds } from '../health/warnings.js';
 import { queueChanges } from '../notify/queue.js';
-import { PUSHED_TYPE } from '../sources/state.js';
 import type { SourceState } from '../sources/types.js';
 import type { WriteTx } from '../storage/storage.js';
 import { groupBy } from '../util/collections.js';

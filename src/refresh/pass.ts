@@ -5,7 +5,7 @@ import type { HttpClient } from '../fetch/http.js';
 import { retryTime } from '../health/transitions.js';
 import type { Attempt } from '../items/attempt.js';
 import { attempted, skipped } from '../items/results.js';
-import type { SkipReason, SourceResult } from '../options.js';
+import type { Progress, SkipReason, SourceResult } from '../options.js';
 import type { SourceKey, SourceState } from '../sources/types.js';
 import type { LinkedAbort } from '../util/abort.js';
 import { linkedAbort } from '../util/abort.js';
@@ -27,6 +27,7 @@ export interface PassOptions {
   /** Sources that worked last time, to ask when the pass alone cannot tell whether we are offline. */
   healthySources?: () => Task[];
   onResult?: (result: SourceResult) => void;
+  onProgress?: (progress: Progress) => void;
 }
 
 type FailedAttempt = FailedTry & Omit<Attempt, 'result'>;
@@ -157,7 +158,8 @@ class Pass {
   private finish(task: Task, result: SourceResult): void {
     this.results.set(task.state.source_id, result);
     this.options.onResult?.(result);
-    callListener(this.context.options.onProgress, { done: this.results.size, total: this.tasks.length, result });
+    for (const listener of [this.context.options.onProgress, this.options.onProgress])
+      callListener(listener, { done: this.results.size, total: this.tasks.length, result });
   }
 }
 

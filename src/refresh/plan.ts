@@ -1,6 +1,8 @@
+import { PUSHED_TYPE } from '../config/source-schema.js';
+import type { Topic } from '../config/topic.js';
 import type { Context } from '../context.js';
 import type { SkipReason } from '../options.js';
-import { isActive, PUSHED_TYPE } from '../sources/state.js';
+import { isActive } from '../sources/state.js';
 import type { TopicState } from '../sources/sync.js';
 import { reasonToWait } from '../sources/timing.js';
 import type { Task } from './source-reader.js';
@@ -10,11 +12,10 @@ export interface PlannedTask extends Task {
   skip: SkipReason | null;
 }
 
-function reasonToSkip(context: Context, { config, state }: Task, now: number, force: boolean): SkipReason | null {
+function reasonToSkip(topic: Topic, { config, state }: Task, now: number, force: boolean): SkipReason | null {
   if (!isActive(state)) return 'disabled';
   if (config.type === PUSHED_TYPE) return 'pushed';
-  const builtIn = config.urls.length > 0 || config.file !== null;
-  if (!builtIn && !Object.hasOwn(context.options.adapters ?? {}, config.type)) return 'no_adapter';
+  if (topic.unknownTypes.has(config.type)) return 'no_adapter';
   return reasonToWait(state, now, { force, timeoutMs: config.timeoutMs, secretHash: config.secretHash });
 }
 
@@ -24,7 +25,7 @@ export function planTopic(context: Context, { topic, sources }: TopicState, forc
   const now = context.now();
   return topic.sources.flatMap((config) => {
     const state = states.get(config.id);
-    return state ? { config, state, skip: reasonToSkip(context, { config, state }, now, force) } : [];
+    return state ? { config, state, skip: reasonToSkip(topic, { config, state }, now, force) } : [];
   });
 }
 

@@ -4,7 +4,7 @@ import type { Context } from '../context.js';
 import { exportEach, updateExports } from '../exchange/export.js';
 import { skipped } from '../items/results.js';
 import { deliverPending } from '../notify/deliver.js';
-import type { SourceResult } from '../options.js';
+import type { Progress, SourceResult } from '../options.js';
 import { forEachTopic, readTopic, selectTopics, syncTopic, unknownSource } from '../sources/sync.js';
 import { hostHash, isHostHeld } from '../sources/timing.js';
 import { prune } from '../upkeep/prune.js';
@@ -23,6 +23,8 @@ export interface RefreshOptions {
   /** Say what is due, and neither fetch nor write. */
   dryRun?: boolean;
   signal?: AbortSignal;
+  /** As the store's own `onProgress`, for this call alone. */
+  onProgress?: (progress: Progress) => void;
 }
 
 export interface RefreshResult {
@@ -97,6 +99,7 @@ export async function refresh(context: Context, options: RefreshOptions): Promis
     settings,
     force,
     signal,
+    onProgress: options.onProgress,
     healthySources: () => healthyAmong(planned),
   });
 

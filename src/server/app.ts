@@ -10,8 +10,9 @@ import { ROUTES } from './api/routes.js';
 import { jsonBody } from './body.js';
 import { guard } from './guard.js';
 import type { Metrics } from './metrics.js';
+import { CONTENT_SECURITY_POLICY } from './page/layout.js';
+import { problemsAsPages } from './page/router.js';
 import { pageRoutes } from './page/routes.js';
-import { CONTENT_SECURITY_POLICY } from './page/style.js';
 import { problem, STATUS_OF } from './problem.js';
 
 export interface Service {
@@ -51,6 +52,7 @@ export function createApp({ store, scheduler, metrics, onError }: Service, token
       strictTransportSecurity: false,
     }),
   );
+  app.use(problemsAsPages);
   app.use(guard(token));
 
   app.get('/healthz', (context) =>
@@ -65,7 +67,7 @@ export function createApp({ store, scheduler, metrics, onError }: Service, token
     }),
   );
   addApi(app, store);
-  app.route('/', pageRoutes(store));
+  app.route('/', pageRoutes(store, onError));
 
   app.notFound(() => problem(404, 'not_found', 'No such route. /openapi.json lists them.'));
   app.onError((error) => {

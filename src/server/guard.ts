@@ -33,7 +33,9 @@ export function guard(token: string | undefined): MiddlewareHandler {
       );
     }
     const writes = req.method !== 'GET' && req.method !== 'HEAD';
-    if (writes && origin !== undefined && origin !== own?.origin) {
+    // A proxy may have rewritten the Host header. No page can set this one.
+    const isOwn = origin === own?.origin || req.header('sec-fetch-site') === 'same-origin';
+    if (writes && origin !== undefined && !isOwn) {
       return problem(403, 'foreign_origin', 'A page from another origin may not write here.');
     }
     if (

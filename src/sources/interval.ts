@@ -1,7 +1,7 @@
 // How long after a success a source is due again.
 import type { Settings } from '../config/settings.js';
+import { PUSHED_TYPE } from '../config/source-schema.js';
 import { SECOND } from '../util/time.js';
-import { PUSHED_TYPE } from './state.js';
 import type { IntervalReason, SourceState } from './types.js';
 
 const USUAL_SECONDS = 1800;

@@ -1,9 +1,8 @@
+import { PUSHED_TYPE } from '../config/source-schema.js';
 import type { Outcome, SourceKey, SourceState, Status } from './types.js';
 
 export const STATUSES = ['ok', 'degraded', 'error'] as const satisfies Status[];
 export const OUTCOMES = ['fetched', 'not_modified', 'failed', 'offline', 'skipped'] as const satisfies Outcome[];
-export const PUSHED_TYPE = 'runtime-retrieval';
-
 export const sourceKey = (topicId: string, id: string): SourceKey => `${topicId}/${id}` as SourceKey;
 
 /** Whether the source takes part in refreshes, exports and digests. */
@@ -68,6 +67,7 @@ export function newSource(topicId: string, id: string): SourceState {
     last_new_at: null,
     usual_gap_seconds: null,
     tried_secrets: '',
+    resets: '',
     turnover_seconds: null,
     interval_seconds: null,
     interval_reason: null,

@@ -65,6 +65,8 @@ export interface SourceState {
 
   /** The last few values of `secretHash` that it was fetched with, parted by spaces. */
   tried_secrets: string;
+  /** The times of its last few resets, newest first, with spaces between them. */
+  resets: string;
 
   /** How soon its whole window may turn over, going by the busiest time lately. `null` if it is no stream. */
   turnover_seconds: number | null;

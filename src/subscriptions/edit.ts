@@ -5,7 +5,7 @@ import type { Topic } from '../config/topic.js';
 import type { Context } from '../context.js';
 import { updateExports } from '../exchange/export.js';
 import { describeSource, type SourceStatus } from '../health/source-status.js';
-import { afterReset } from '../health/transitions.js';
+import { afterReset, withResetNoted } from '../health/transitions.js';
 import { missingTopics, outOfReachProblem } from '../sources/missing-topics.js';
 import { removed } from '../sources/reconcile.js';
 import { readTopic, requireSource, syncTopic, unknownSource, writeTopic } from '../sources/sync.js';
@@ -131,5 +131,5 @@ export async function resetSource(context: Context, topic: Topic, id: string): P
   );
   const hosts = topic.sources.find((config) => config.id === id)?.urls.map(hostHash) ?? [];
   await context.storage.write({ topic: topic.id }, (tx) => tx.holdHosts(hosts, null));
-  return settle(context, topic.id, id, afterReset);
+  return settle(context, topic.id, id, (state) => withResetNoted(afterReset(state), context.now()));
 }

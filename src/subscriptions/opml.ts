@@ -1,14 +1,15 @@
 import { entryId } from '../config/list-editor.js';
 import { namesSecret } from '../config/secret-variables.js';
+import { PUSHED_TYPE } from '../config/source-schema.js';
 import type { Topic } from '../config/topic.js';
 import type { Context } from '../context.js';
-import { PUSHED_TYPE } from '../sources/state.js';
 import { readTopic, writeTopic } from '../sources/sync.js';
 import { isFirstSight } from '../util/collections.js';
 import { StoreError } from '../util/errors.js';
 import { readInputFile } from '../util/files/input-file.js';
-import { MAX_CONFIG_BYTES } from '../util/files/json-file.js';
+import { checkSize, MAX_CONFIG_BYTES } from '../util/files/json-file.js';
 import { shorten } from '../util/text.js';
+import { hostOf, isAddress, refusalOf } from '../util/web/addresses.js';
 import { isWebUrl, withoutFeedScheme } from '../util/web/links.js';
 import { redactUrl, scrub, withoutCredentials } from '../util/web/secrets.js';
 import { editSources, topicToEdit } from './edit.js';
@@ -33,9 +34,25 @@ const MAX_FEEDS = 50_000;
 /** Such a file is often a stranger's, so it can name neither a local file nor a secret. */
 const isUsable = ({ url }: Outline): boolean => isWebUrl(withoutFeedScheme(url)) && !namesSecret(url);
 
+/** A name is not resolved here. The address rules meet it at each fetch. */
+function refusalFor(outline: Outline, untrusted: boolean, allowedNetworks: string[]): string | null {
+  if (!isUsable(outline)) return 'is not a plain http(s) address';
+  const host = hostOf(new URL(withoutFeedScheme(outline.url)));
+  return untrusted && isAddress(host) ? refusalOf(host, true, allowedNetworks) : null;
+}
+
 /** The feeds are not fetched here. The next refresh finds out which of them work. */
-export async function importOpml(context: Context, reference: string, file: string): Promise<OpmlImportResult> {
-  const outlines = readOpml(readInputFile(file, MAX_CONFIG_BYTES));
+export async function importOpml(
+  context: Context,
+  reference: string,
+  given: string | Uint8Array,
+  { untrusted = false }: { untrusted?: boolean },
+): Promise<OpmlImportResult> {
+  const file = typeof given === 'string' ? given : 'The file';
+  const bytes = typeof given === 'string' ? readInputFile(given, MAX_CONFIG_BYTES) : Buffer.from(given);
+  checkSize(file, bytes.length, MAX_CONFIG_BYTES);
+  const outlines = readOpml(bytes);
+  const { allowed_networks } = context.configuration().settings;
   if (!outlines.some(isUsable))
     throw new StoreError('invalid_input', `${file} has no feeds: no <outline> has an http(s) xmlUrl.`);
   if (outlines.length > MAX_FEEDS)
@@ -48,13 +65,14 @@ export async function importOpml(context: Context, reference: string, file: stri
     const skipped: OpmlImportResult['skipped'] = [];
     const entries = outlines.flatMap((outline) => {
       const { name, url } = outline;
-      if (isUsable(outline) && isFirstSight(urls, url)) {
+      const refusal = refusalFor(outline, untrusted, allowed_networks);
+      if (refusal === null && isFirstSight(urls, url)) {
         const id = uniqueId(url, ids);
-        return { id, name: name || id, type: 'rss', url };
+        return { id, name: name || id, type: 'rss', url, ...(untrusted && { public_only: true }) };
       }
       skipped.push({
         url: shorten(redactUrl(url) || name, 200),
-        reason: isUsable(outline) ? 'is there already' : 'is not a plain http(s) address',
+        reason: refusal ?? 'is there already',
       });
       return [];
     });

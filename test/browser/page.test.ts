@@ -1,38 +1,9 @@
-// Needs Chromium: on the PATH, or named by CHROMIUM. With SCREENSHOTS set to a folder, it saves pictures there.
-import { existsSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
-import { chromium } from 'playwright-core';
-import { afterAll, expect, onTestFinished, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { service } from '../helpers/command.js';
 import { feedOf, rss, story } from '../helpers/feeds.js';
 import { dataRoot, MINUTE, testClock } from '../helpers/root.js';
 import { feedServer, reply } from '../helpers/server.js';
-
-const executablePath =
-  process.env.CHROMIUM ??
-  process.env.PATH.split(delimiter)
-    .map((folder) => join(folder, 'chromium'))
-    .find(existsSync);
-const browser = await chromium.launch({ executablePath, args: ['--disable-quic'] });
-afterAll(() => browser.close());
-
-async function open(url, options = {}) {
-  const context = await browser.newContext({
-    locale: 'en-US',
-    viewport: { width: 1200, height: 560 },
-    ...options,
-  });
-  onTestFinished(() => context.close());
-  const page = await context.newPage();
-  const [complaints, origins] = [[], new Set()];
-  page.on('console', (message) => complaints.push(message.text())).on('dialog', () => complaints.push('a dialog'));
-  page.on('request', (request) => origins.add(new URL(request.url()).origin));
-  const response = await page.goto(url);
-  const save = (name) =>
-    process.env.SCREENSHOTS &&
-    page.screenshot({ path: join(process.env.SCREENSHOTS, `${name}.png`), fullPage: true });
-  return { page, response, complaints, origins, save };
-}
+import { open } from './browser.js';
 
 /** Twelve attempts, which leave one source paused, one degraded and the rest ok. */
 async function troubledService(options = {}) {
@@ -67,34 +38,34 @@ test('the worst sources come first, each with a dot, words, a cause and advice',
     'rgb(212, 161, 6)',
     'rgb(26, 127, 55)',
   ]);
-  expect(await page.locator('.totals').innerText()).toMatch(/3 OK\s+1 Degraded\s+1 Paused/);
+  expect(await page.locator('.totals').innerText()).toMatch(/1 Paused\s+1 Degraded\s+3 OK/);
   expect(await page.locator('tbody').first().innerText()).toMatch(
-    /in 24 hr.*HTTP 404: Not Found.*replace the URL/s,
+    /in 24 hr.*HTTP 404: Not Found.*may have moved/s,
   );
   expect(await page.getByRole('img', { name: '5 of the last 12 attempts failed' }).count()).toBe(1);
   expect(response.headers()['content-security-policy']).toMatch(/^default-src 'none'; style-src 'sha256-/);
   expect([complaints, [...origins]]).toEqual([[], [url]]);
 });
 
-test('by keyboard and with a token: open a source, reset it and refresh it', async () => {
+test('by keyboard and with a token: open a source and reset it', async () => {
   const { url, server } = await troubledService({ env: { SKRYA_STORE_TOKEN: 'open-sesame' } });
-  const { page, save } = await open(url, { httpCredentials: { username: 'me', password: 'open-sesame' } });
+  const { page, save, says, text } = await open(url, {
+    httpCredentials: { username: 'me', password: 'open-sesame' },
+  });
   async function press(name) {
     const focused = () =>
       page.evaluate(() => document.activeElement.ariaLabel ?? document.activeElement.textContent);
-    for (let tabs = 0; tabs < 20 && (await focused()) !== name; tabs++) await page.keyboard.press('Tab');
-    await Promise.all([page.waitForEvent('load'), page.keyboard.press('Enter')]);
+    for (let tabs = 0; tabs < 30 && (await focused()) !== name; tabs++) await page.keyboard.press('Tab');
+    await page.keyboard.press('Enter');
   }
   await press('Old Blog');
+  await page.waitForURL(/sources/);
   await save('source-page');
   expect(await page.locator('main').innerText()).toMatch(/Degraded → Paused.*The story of old in full/s);
   server.routes['/old'] = feedOf('revived');
   await press('Reset: Old Blog');
-  expect(await page.locator('.condition').first().innerText()).toBe('OK');
-  await press('Refresh: Old Blog');
-  await expect
-    .poll(() => page.reload().then(() => page.locator('ol').innerText()), { timeout: 30_000 })
-    .toContain('revived');
+  await says(/was reset.*Old Blog: OK/s);
+  expect(await text()).toMatch(/Fetched.*Reset.*revived/s);
 });
 
 test('on a phone, in the dark and in Chinese', async () => {
@@ -105,7 +76,12 @@ test('on a phone, in the dark and in Chinese', async () => {
     viewport: { width: 360, height: 740 },
   });
   await save('phone');
-  expect(await page.locator('tbody .condition').first().innerText()).toBe('已停用');
+  expect(await page.locator('tbody .condition').first().innerText()).toBe('因失败暂停');
+  expect(await page.locator('tbody').first().innerText()).toMatch(/HTTP 错误（404）/);
+  const sizes = await page
+    .locator('a:visible, button:visible, input:visible, summary')
+    .evaluateAll((all) => all.flatMap((it) => [it.offsetWidth, it.offsetHeight]));
+  expect(Math.min(...sizes)).toBeGreaterThanOrEqual(44);
   expect(
     await page.evaluate(() => [
       document.documentElement.scrollWidth,
@@ -130,7 +106,7 @@ test("markup in a feed or a source's name shows as text", async () => {
     markup,
     markup,
   ]);
-  expect([await page.locator('img, script, [onclick]').count(), complaints]).toEqual([0, []]);
+  expect([await page.locator('img, main script, [onclick]').count(), complaints]).toEqual([0, []]);
 });
 
 test('1,000 sources fit on one page, with the broken one on top', async () => {

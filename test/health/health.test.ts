@@ -306,3 +306,21 @@ describe('warnings', () => {
     expect(await kinds(w)).toEqual([]);
   });
 });
+
+test('a standing is ok only after a fetch has worked, and history has each reset', async () => {
+  const w = await world({ a: 500 });
+  const standings = [(await w.status()).standing];
+  const steps = [
+    () => w.refresh(),
+    () => w.store.sources.reset('news', 'a'),
+    () => w.serve('a', feedOf('one')) ?? w.refresh(),
+    () => w.root.setSources([{ ...w.sources[0], weight: 'heavy' }]),
+    () => w.root.setSources([]),
+  ];
+  for (const step of steps) {
+    await step();
+    standings.push((await w.store.sources.history('news', 'a')).source.standing);
+  }
+  expect(standings).toEqual(['pending', 'failing', 'pending', 'ok', 'invalid', 'removed']);
+  expect((await w.store.sources.history('news', 'a')).resets).toEqual(['2026-05-17T08:00:00Z']);
+});

@@ -84,6 +84,7 @@ export const source = sqliteTable(
     refresh_locked_until: text(),
 
     tried_secrets: text().notNull().default(''),
+    resets: text().notNull().default(''),
     turnover_seconds: integer(),
     interval_seconds: integer(),
     interval_reason: text().$type<IntervalReason>(),

@@ -1,0 +1,25 @@
+import type { Language, Wording } from '../util/language.js';
+import { both } from '../util/language.js';
+import type { RankedEvent } from './rank.js';
+
+const times = (factor: number): string => `×${Number(factor.toPrecision(2))}`;
+
+/** An event's `why`, in a few words for each factor that counts. */
+export function reasonsFor({ why, repeat, updated, threads }: RankedEvent, language: Language): string[] {
+  const withFigure = (chinese: string, english: string, figure: string): Wording =>
+    both(`${chinese} ${figure}`, `${english} ${figure}`);
+  const byDefault = [
+    why.freshness === 1 ? both('新', 'new') : withFigure('较早', 'older', times(why.freshness)),
+    why.outlets > 1 && both(`${why.outlets} 家报道`, `${why.outlets} outlets`),
+    why.weight !== 1 && withFigure('权重', 'weight', times(why.weight)),
+    why.rarity > 1 && both('很少更新的源', 'rare source'),
+    why.diversity < 1 && withFigure('同一来源较多', 'more of one source', times(why.diversity)),
+  ];
+  return [
+    ...(why.given === null ? byDefault : [both('你的评分', 'your score')]),
+    why.rules.length > 0 && withFigure('规则', 'rule', `${why.rules.join(', ')} ${times(why.boost)}`),
+    threads.length > 0 && withFigure('追踪', 'thread', threads.join(', ')),
+    repeat &&
+      (updated ? both('已展示过，之后有更新', 'shown before, updated since') : both('已展示过', 'shown before')),
+  ].flatMap((reason) => (reason ? reason[language] : []));
+}

@@ -1,0 +1,48 @@
+// What a button has set going. It runs on after its request, so that no request hangs on a slow source.
+import { randomUUID } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
+
+/** What happened, in the language of the person who pressed. */
+export interface Notice {
+  tone: 'good' | 'warning' | 'bad';
+  lines: string[];
+}
+
+export interface Press {
+  id: string;
+  /** `null` while the work is under way. */
+  notice: Notice | null;
+  progress: { done: number; total: number } | null;
+  /** What was typed into which form, to give back if it is refused. */
+  form: string;
+  typed: Record<string, string>;
+  /** The id of the control that gets the focus, encoded for an address. */
+  focus: string;
+}
+
+const REMEMBERED = 100;
+/** Most work is over by then, and its page shows the result at once. */
+const PATIENCE_MS = 1000;
+
+export class Presses {
+  private readonly byId = new Map<string, Press>();
+
+  /** `work` must not reject. */
+  async start(
+    origin: Pick<Press, 'form' | 'typed' | 'focus'>,
+    work: (press: Press) => Promise<Notice>,
+  ): Promise<Press> {
+    const press: Press = { id: randomUUID(), notice: null, progress: null, ...origin };
+    this.byId.set(press.id, press);
+    for (const id of [...this.byId.keys()].slice(0, -REMEMBERED)) this.byId.delete(id);
+    const done = work(press).then((notice) => {
+      press.notice = notice;
+    });
+    await Promise.race([done, sleep(PATIENCE_MS, undefined, { ref: false })]);
+    return press;
+  }
+
+  find(id: string | undefined): Press | undefined {
+    return this.byId.get(id ?? '');
+  }
+}
