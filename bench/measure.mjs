@@ -42,18 +42,17 @@ export async function timed(program, args, env = {}) {
   return { seconds: (performance.now() - began) / 1000, stdout, stderr };
 }
 
+/** One run of the command with `--json`, with its peak memory and the bytes that it wrote to files. */
+export async function timedCommand(root, ...words) {
+  const args = ['-r', PEAK_MEMORY, COMMAND, ...words, '--json', '--data-root', root];
+  const { seconds, stdout, stderr } = await timed(process.execPath, args);
+  const [, peak, written] = /peak (\d+) written (\d+)/.exec(stderr).map(Number);
+  return { seconds, stdout, megabytes: peak / 1024, written: written - Buffer.byteLength(stdout) };
+}
+
 /** One `refresh --force`. It fails unless the run did the work: `expected` counts outcomes and new items. */
 export async function timedRefresh(root, expected) {
-  const { seconds, stdout, stderr } = await timed(process.execPath, [
-    '-r',
-    PEAK_MEMORY,
-    COMMAND,
-    'refresh',
-    '--force',
-    '--json',
-    '--data-root',
-    root,
-  ]);
+  const { seconds, stdout, megabytes } = await timedCommand(root, 'refresh', '--force');
   const { results } = JSON.parse(stdout);
   for (const [what, count] of Object.entries(expected)) {
     const found = results.reduce(
@@ -62,7 +61,7 @@ export async function timedRefresh(root, expected) {
     );
     if (found !== count) throw new Error(`Expected ${count} ${what}, and got ${found}`);
   }
-  return { seconds, megabytes: Number(/peak (\d+)/.exec(stderr)[1]) / 1024 };
+  return { seconds, megabytes };
 }
 
 export async function repeat(times, work) {

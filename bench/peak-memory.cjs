@@ -1,4 +1,9 @@
-// Preloaded into a measured process, to print its peak resident memory in KiB as it exits.
-const { writeSync } = require('node:fs');
+// Preloaded into a measured command. Both figures are the whole process's, with its threads.
+const { readFileSync, writeSync } = require('node:fs');
 
-process.on('exit', () => writeSync(2, `peak ${process.resourceUsage().maxRSS}\n`));
+if (require('node:worker_threads').isMainThread) {
+  process.on('exit', () => {
+    const [, written] = /wchar: (\d+)/.exec(readFileSync('/proc/self/io', 'utf8'));
+    writeSync(2, `peak ${process.resourceUsage().maxRSS} written ${written}\n`);
+  });
+}

@@ -28,9 +28,9 @@ async function threeSteps(server, withPeer) {
 }
 
 const STEPS = [
-  ['empty store', 0.25],
-  ['10% changed', 0.6],
-  ['none changed', 0.6],
+  ['empty store', 0.18],
+  ['10% changed', 0.35],
+  ['none changed', 0.35],
 ];
 const peakOf = (steps) => Math.max(...steps.map(({ ours }) => ours.megabytes));
 
@@ -116,7 +116,7 @@ export async function largeFeeds() {
     report(
       `one feed of ${entries} entries, peak memory, MB`,
       megabytes,
-      null,
+      300,
       `${(feed.length / 1e6).toFixed(0)} MB in ${seconds.toFixed(1)} s`,
     );
   }

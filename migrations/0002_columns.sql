@@ -48,7 +48,11 @@ ALTER TABLE `source_item` ADD `enclosures` text;--> statement-breakpoint
 ALTER TABLE `source_item` ADD `comments_url` text;--> statement-breakpoint
 ALTER TABLE `source_item` ADD `image_url` text;--> statement-breakpoint
 ALTER TABLE `source_item` ADD `article` text;--> statement-breakpoint
+ALTER TABLE `source_item` ADD `past_key` text;--> statement-breakpoint
 CREATE INDEX `item_by_event` ON `source_item` (`event_id`);--> statement-breakpoint
+CREATE INDEX `past_item_by_key` ON `source_item` (`source_id`,`past_key`) WHERE past_key IS NOT NULL;--> statement-breakpoint
+CREATE INDEX `past_item_by_text` ON `source_item` (`source_id`,`content_hash`) WHERE past_key IS NOT NULL;--> statement-breakpoint
+CREATE INDEX `past_item_by_guid` ON `source_item` (`source_id`,`guid`) WHERE past_key IS NOT NULL AND NOT guid_shared;--> statement-breakpoint
 ALTER TABLE `topic` ADD `recorded_hash` text;--> statement-breakpoint
 ALTER TABLE `topic` ADD `lost_at` text;--> statement-breakpoint
 ALTER TABLE `topic` ADD `health_inputs` text;--> statement-breakpoint

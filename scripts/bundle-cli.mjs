@@ -5,6 +5,7 @@ import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
 
 const INLINED = [
+  '@exodus/bytes',
   'commander',
   'drizzle-orm',
   'encoding-sniffer',
@@ -32,7 +33,10 @@ await build({
   lineLimit: 200,
   external: [...Object.keys(dependencies).filter((name) => !INLINED.includes(name)), 'encoding-sniffer'],
   // Only its small sniffer is inlined, not its decoding tables.
-  alias: { 'encoding-sniffer/sniffer': fileURLToPath(import.meta.resolve('encoding-sniffer/sniffer')) },
+  alias: {
+    'encoding-sniffer/sniffer': fileURLToPath(import.meta.resolve('encoding-sniffer/sniffer')),
+    '@exodus/bytes/encoding.js': '@exodus/bytes/encoding-lite.js',
+  },
   define: { 'import.meta.url': 'bundleUrl' },
   banner: { js: "'use strict'; const bundleUrl = require('node:url').pathToFileURL(__filename);" },
   logLevel: 'warning',

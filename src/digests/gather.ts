@@ -47,6 +47,10 @@ export interface Gathered {
 
 const isMuted = ({ item }: Telling<Candidate>): boolean => item.rules.some((rule) => rule.action === 'mute');
 
+const NONE: never[] = [];
+/** Most items have none, and an empty list for each adds up. */
+const orNone = <T>(list: T[]): T[] => (list.length > 0 ? list : NONE);
+
 function wordsMatcher(q: string | undefined): (item: Item) => boolean {
   if (q === undefined) return () => true;
   const matcher = new QueryMatcher<true>();
@@ -84,11 +88,14 @@ export async function gather(
   for await (const item of candidatesOf(tx, sources, digests[0], now)) {
     const { description, source } = item;
     const found = {
-      rules: rulesHitting(item, source),
-      threads: threadsOf(item),
+      rules: orNone(rulesHitting(item, source)),
+      threads: orNone(threadsOf(item)),
       wanted: isWanted(item),
       updated: memory.isUpdated(item),
       description: '',
+      author: null,
+      categories: null,
+      source_id: source.source_id,
     };
     stories.add(Object.assign(item, found), description, source);
   }

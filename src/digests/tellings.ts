@@ -22,7 +22,7 @@ import type { Digest, Match } from './types.js';
 const FEW_CANDIDATES = 4000;
 const FEW_ITEMS = 100;
 const MATCHES_FOR_AN_ITEM = 60;
-const SEARCH_WORDS = 4;
+const SEARCH_WORDS = 3;
 
 export interface OtherTelling {
   item: SourcedItem;

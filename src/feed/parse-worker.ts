@@ -1,9 +1,12 @@
 // The parser's thread. A large or hostile feed keeps this thread busy, never the embedding program's.
+import { serialize } from 'node:v8';
 import { parentPort } from 'node:worker_threads';
 import { VERSION } from '../package.js';
+import { chunks } from '../util/collections.js';
 import { messageOf } from '../util/errors.js';
 import { SourceError } from '../util/failure.js';
 import { fingerprint } from '../util/hashes.js';
+import { MIB } from '../util/limits.js';
 import { decompress } from '../util/web/decompress.js';
 import type { FeedJob, Parsed, ParseJob, ParseReply } from './parser-thread.js';
 import { readFeed, suggestSelectors } from './read.js';
@@ -14,11 +17,20 @@ async function parseFeed(bytes: Buffer, { knownHash, origin }: FeedJob): Promise
   return { bodyHash, bytes: bytes.length, feed: bodyHash === knownHash ? null : await readFeed(bytes, origin) };
 }
 
+const LARGE_FEED_BYTES = 4 * MIB;
+const ENTRIES_A_PIECE = 100;
+
+function replyWith(result: Parsed): ParseReply {
+  if (result.feed === null || result.bytes < LARGE_FEED_BYTES) return { result };
+  const pieces = chunks(result.feed.entries.splice(0), ENTRIES_A_PIECE);
+  return { result, packed: Array.from(pieces, (entries) => new Uint8Array(serialize(entries))) };
+}
+
 async function parse(job: ParseJob): Promise<ParseReply> {
   const { body, contentEncoding, maxBytes } = job;
   try {
     const bytes = decompress(Buffer.from(body.buffer, body.byteOffset, body.length), contentEncoding, maxBytes);
-    if (job.kind === 'feed') return { result: await parseFeed(bytes, job) };
+    if (job.kind === 'feed') return replyWith(await parseFeed(bytes, job));
     if (job.kind === 'suggestions') return { result: await suggestSelectors(bytes, job.charset) };
     return { result: (await import('./html/article.js')).readArticle(bytes, job) };
   } catch (error) {
@@ -33,5 +45,8 @@ async function parse(job: ParseJob): Promise<ParseReply> {
 
 let previous = Promise.resolve();
 parentPort?.on('message', (job: ParseJob) => {
-  previous = previous.then(async () => parentPort?.postMessage(await parse(job)));
+  previous = previous.then(async () => {
+    const reply = await parse(job);
+    parentPort?.postMessage(reply, 'packed' in reply ? reply.packed?.map((piece) => piece.buffer) : []);
+  });
 });

@@ -35,7 +35,8 @@ interface Work {
 }
 
 export type ParseJob = { [Kind in keyof Work]: { kind: Kind } & Work[Kind]['job'] }[keyof Work];
-export type ParseReply = { result: unknown } | { failure: Failure };
+/** A large feed's entries come apart from the result, as `v8.serialize` packs them. */
+export type ParseReply = { result: unknown; packed?: Uint8Array<ArrayBuffer>[] } | { failure: Failure };
 
 interface Waiting {
   job: ParseJob;
@@ -107,8 +108,18 @@ export class ParserThread {
     const waiting = this.queue.shift();
     if ('failure' in reply)
       waiting?.reject(new SourceError(reply.failure.kind, reply.failure.message, reply.failure));
+    else if (reply.packed)
+      void this.unpack(reply.result as Parsed, reply.packed).then(waiting?.resolve as (parsed: Parsed) => void);
     else this.gather(() => waiting?.resolve(reply.result as never));
     this.watch();
+  }
+
+  /** The thread's heap stays as large as the feed made it, so an idle thread goes before the entries take room here. */
+  private async unpack(parsed: Parsed, packed: Uint8Array[]): Promise<Parsed> {
+    if (this.queue.length === 0) await this.close();
+    const { deserialize } = await import('node:v8');
+    const entries = packed.flatMap((piece) => deserialize(piece));
+    return { ...parsed, feed: parsed.feed && { ...parsed.feed, entries } };
   }
 
   /**

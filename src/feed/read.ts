@@ -32,16 +32,14 @@ export interface ParsedFeed {
 function readAnyFormat(
   bytes: Buffer,
   { sourceId, baseUrl, charset, reading }: FeedOrigin,
-): { feed: Promise<Feed>; contradicted: boolean } {
+): { feed: Promise<Feed | null> | null; contradicted: boolean } {
   const context = { baseUrl, timezone: reading.timezone, finish: entryMaker(sourceId, reading.credentials) };
   if (reading.selectors)
     return { feed: readSite(bytes, charset, reading, reading.selectors, context), contradicted: false };
   const { text, contradicted } = decodeXml(bytes, { encoding: reading.encoding, charset });
   if (isSitemap(text)) return { feed: Promise.resolve(readNewsSitemap(text, context)), contradicted };
   const feed = /^\s*\{/.test(text) ? readJson(text, context) : readXmlFeed(text, context);
-  // What is no feed is probably a web page, which names its encoding in HTML's way.
-
-  return { feed: feed ?? Promise.reject(notAFeed(decodePage(bytes, charset), baseUrl)), contradicted };
+  return { feed, contradicted };
 }
 
 const looksLikeJson = (bytes: Buffer): boolean => /^\s*[{[]/.test(bytes.toString('utf8', 0, 1000));
@@ -87,6 +85,8 @@ export async function readFeed(bytes: Buffer, origin: FeedOrigin): Promise<Parse
   const { reading } = origin;
   const read = readAnyFormat(bytes, origin);
   const feed = await read.feed;
+  // What is no feed is probably a web page, which names its encoding in HTML's way.
+  if (!feed) throw notAFeed(decodePage(bytes, origin.charset), origin.baseUrl);
   const entries = usableEntries(feed.entries, reading.maxItems);
   if (entries.length === 0 && feed.truncated)
     throw new SourceError('parse', 'The feed is cut short before its first entry ends');

@@ -15,6 +15,7 @@ import type { Attempt } from './attempt.js';
 import { afterAttempt } from './attempt.js';
 import type { Stamp } from './generation.js';
 import { planGeneration, planHistory } from './generation.js';
+import { lookupFor } from './identity.js';
 import { afterLook } from './stream.js';
 import type { ItemPlan, ItemWrite, KnownItem } from './types.js';
 
@@ -96,8 +97,11 @@ export async function commitAttempts(
   attempts: SourceAttempt[],
   settings: Settings,
 ): Promise<Committed[]> {
-  const withEntries = attempts.filter(({ attempt }) => entriesGiven(attempt) !== null);
-  const known = await tx.knownItems(withEntries.map(({ before }) => before.source_id));
+  const lookups = attempts.flatMap(({ before, attempt }) => {
+    const entries = entriesGiven(attempt);
+    return entries ? lookupFor(before.source_id, before.generation, entries) : [];
+  });
+  const known = await tx.knownItems(lookups);
   const stored = groupBy(known, (item) => item.source_id);
   const plans = attempts.map((each) => planAttempt(each, stored.get(each.before.source_id) ?? [], settings));
   const unchanged = plans.filter(({ items, log }) => items === null && log.error === null);
@@ -119,7 +123,12 @@ export async function commitAttempts(
 
 /** Resolves to the number of items that the source did not have. */
 export async function commitHistory(tx: WriteTx, entries: Entry[], stamp: Stamp): Promise<number> {
-  const plan = planHistory(entries, await tx.knownItems([stamp.source_id]), stamp);
+  const generation = (await tx.sources([stamp.source_id])).get(stamp.source_id)?.generation ?? 0;
+  const lookup = {
+    ...lookupFor(stamp.source_id, generation, entries),
+    eventIds: entries.map((entry) => entry.event_id),
+  };
+  const plan = planHistory(entries, await tx.knownItems([lookup]), stamp);
   await tx.applyItemPlans([plan]);
   return plan.written.length;
 }

@@ -3,6 +3,7 @@
 import type { Entry } from '../feed/types.js';
 import type { SourceKey } from '../sources/types.js';
 import { IMPORTED_GENERATION, ITEM_LABELS } from '../storage/rows.js';
+import { pastKeyOf } from '../util/past-key.js';
 import { matchEntries, newItemId } from './identity.js';
 import type { ItemPlan, ItemWrite, KnownItem } from './types.js';
 
@@ -14,7 +15,7 @@ export interface Stamp {
   imported_at: string | null;
 }
 
-const emptyPlan = (): ItemPlan => ({ written: [], relabelled: [], moved: [], formerEvents: [] });
+const emptyPlan = (): ItemPlan => ({ written: [], relabelled: [], moved: [], departed: [], formerEvents: [] });
 
 const isImported = (known: KnownItem): boolean => known.generation === IMPORTED_GENERATION;
 
@@ -33,8 +34,11 @@ function toWrite(
 ): ItemWrite {
   const { source_id, generation, last_seen_at, imported_at } = stamp;
   const { item_id, rank, isNew, backlog } = own;
-  return { entry, source_id, item_id, generation, rank, last_seen_at, imported_at, isNew, backlog };
+  const past_key = imported_at === null ? null : pastKeyOf(entry);
+  return { entry, source_id, item_id, generation, rank, last_seen_at, imported_at, isNew, backlog, past_key };
 }
+
+const occasionOf = ({ generation, last_seen_at }: Stamp): string => `${generation} ${last_seen_at}`;
 
 function planKnownItem(plan: ItemPlan, entry: Entry, known: KnownItem, stamp: Stamp, rank: number): void {
   const { source_id, generation, last_seen_at } = stamp;
@@ -66,8 +70,14 @@ export function planGeneration(
     const rank = i + 1;
     if (known) planKnownItem(plan, entry, known, stamp, rank);
     else
-      plan.written.push(toWrite(entry, stamp, { item_id: newItemId(entry, taken), rank, isNew: true, backlog }));
+      plan.written.push(
+        toWrite(entry, stamp, { item_id: newItemId(entry, taken, occasionOf(stamp)), rank, isNew: true, backlog }),
+      );
   }
+  const seen = new Set(matches);
+  plan.departed = stored
+    .filter((known) => known.generation === stamp.generation - 1 && !seen.has(known))
+    .map((known) => ({ source_id: known.source_id, item_id: known.item_id, past_key: pastKeyOf(known) }));
   return plan;
 }
 
@@ -85,7 +95,12 @@ export function planHistory(entries: Entry[], stored: KnownItem[], stamp: Stamp)
   const written = entries
     .filter((entry) => !isStored(entry))
     .map((entry, i) =>
-      toWrite(entry, stamp, { item_id: newItemId(entry, taken), rank: i + 1, isNew: true, backlog: false }),
+      toWrite(entry, stamp, {
+        item_id: newItemId(entry, taken, occasionOf(stamp)),
+        rank: i + 1,
+        isNew: true,
+        backlog: false,
+      }),
     );
   return { ...emptyPlan(), written };
 }

@@ -1,8 +1,11 @@
 import type { Entry } from '../feed/types.js';
+import type { SourceKey } from '../sources/types.js';
 import { groupBy } from '../util/collections.js';
 import { fingerprint } from '../util/hashes.js';
+import { pastKeyOf } from '../util/past-key.js';
 import { normalize } from '../util/text.js';
 import { linkKey } from '../util/web/links.js';
+import type { ItemLookup } from './types.js';
 
 /** What matching looks at, in a fetched entry and a stored item alike. */
 export type Identifiable = Pick<
@@ -79,10 +82,27 @@ export function matchEntries<T extends Identifiable>(entries: Entry[], stored: T
   return matches;
 }
 
-/** An id that no other item of the source has. It is added to `taken`. */
-export function newItemId(entry: Entry, taken: Set<string>): string {
-  let id = fingerprint(`${entry.guid}\0${entry.url}\0${entry.text_hash}\0${entry.published_at}`);
-  while (taken.has(id)) id = fingerprint(id);
+const firstItemId = (entry: Entry): string =>
+  fingerprint(`${entry.guid}\0${entry.url}\0${entry.text_hash}\0${entry.published_at}`);
+
+/** An id that no other item of the source has. It is added to `taken`, which comes from `lookupFor`. */
+export function newItemId(entry: Entry, taken: Set<string>, occasion: string): string {
+  let id = firstItemId(entry);
+  // Only first ids are looked up, so a later one must differ from those given on any other occasion.
+  while (taken.has(id)) id = fingerprint(id + occasion);
   taken.add(id);
   return id;
+}
+
+/** Asks for every stored item that one of the rules above could match, so that a long history need not be read. */
+export function lookupFor(source_id: SourceKey, generation: number, entries: Entry[]): ItemLookup {
+  return {
+    source_id,
+    generation,
+    itemIds: entries.map(firstItemId),
+    eventIds: [],
+    pastKeys: entries.map(pastKeyOf),
+    contentHashes: entries.map((entry) => entry.content_hash),
+    guids: entries.flatMap((entry) => entry.guid ?? []),
+  };
 }

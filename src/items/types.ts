@@ -50,6 +50,19 @@ export type KnownItem = Omit<Entry, 'description' | 'content'> &
   ItemKey &
   Pick<Item, 'generation' | 'first_seen_at'>;
 
+/** Which of a source's items a set of entries could be. */
+export interface ItemLookup {
+  source_id: SourceKey;
+  /** The source's latest, all of which is wanted. */
+  generation: number;
+  itemIds: string[];
+  eventIds: string[];
+  /** These three find only items that have left the feed or were imported. A guid finds none that shared it. */
+  pastKeys: string[];
+  contentHashes: string[];
+  guids: string[];
+}
+
 /** Where and when an item was last seen. */
 export interface ItemPlace extends ItemKey {
   generation: number;
@@ -63,6 +76,8 @@ export interface ItemWrite extends ItemPlace {
   isNew: boolean;
   imported_at: string | null;
   backlog: boolean;
+  /** For an imported item, which is in no feed. */
+  past_key: string | null;
 }
 
 /** An id that an item had before its headline or link changed. */
@@ -82,6 +97,8 @@ export interface ItemPlan {
   relabelled: (Entry & ItemKey)[];
   /** Every item that was seen again with the same text. */
   moved: ItemPlace[];
+  /** The items of the generation before that are not in this one. */
+  departed: (ItemKey & { past_key: string })[];
   formerEvents: FormerEvent[];
 }
 

@@ -1,6 +1,9 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { HttpBindings } from '@hono/node-server';
+import type { MiddlewareHandler } from 'hono';
 import { Hono } from 'hono';
 import { secureHeaders } from 'hono/secure-headers';
+import pLimit from 'p-limit';
 import type { Store } from '../api.js';
 import { checked } from '../requests.js';
 import type { Scheduler } from '../scheduler/scheduler.js';
@@ -14,6 +17,7 @@ import { CONTENT_SECURITY_POLICY } from './page/layout.js';
 import { problemsAsPages } from './page/router.js';
 import { pageRoutes } from './page/routes.js';
 import { problem, STATUS_OF } from './problem.js';
+import type { ReadThread } from './reads/read-thread.js';
 
 export interface Service {
   store: Store;
@@ -24,7 +28,7 @@ export interface Service {
 
 type App = Hono<{ Bindings: HttpBindings }>;
 
-function addApi(app: App, store: Store): void {
+function addApi(app: App, store: Store, reads: ReadThread): void {
   for (const { method, path, query, body, status = 200, handle } of ROUTES) {
     app.on(method, path, async (context) => {
       const { topic = '', id = '' } = context.req.param() as Record<string, string>;
@@ -32,7 +36,15 @@ function addApi(app: App, store: Store): void {
         query: query ? checked(query, context.req.query(), 'query') : {},
         body: body ? checked(body, await jsonBody(context.env.incoming), 'body') : {},
       };
-      return context.json(await handle({ store, topic, id, ...call }), status);
+      const result = await handle({
+        store,
+        reads,
+        topic,
+        id,
+        ifNoneMatch: context.req.header('if-none-match'),
+        ...call,
+      });
+      return result instanceof Response ? result : context.json(result, status);
     });
   }
   for (const path of new Set(ROUTES.map((route) => route.path))) {
@@ -41,7 +53,21 @@ function addApi(app: App, store: Store): void {
   }
 }
 
-export function createApp({ store, scheduler, metrics, onError }: Service, token: string | undefined): App {
+const withHeavyReadsIn = (reads: ReadThread, store: Store): Store => ({
+  ...store,
+  digests: { ...store.digests, rank: (...values) => reads.run('rank', ...values) },
+  threads: { ...store.threads, show: (...values) => reads.run('timeline', ...values) },
+});
+
+/** Lets one request begin in each turn of the event loop, so that fifty at once do not keep /healthz waiting. */
+function inTurn(): MiddlewareHandler {
+  const oneAtATime = pLimit(1);
+  return (_, next) => oneAtATime(() => nextTurn()).then(next);
+}
+
+export function createApp(service: Service, reads: ReadThread, token: string | undefined): App {
+  const { scheduler, metrics, onError } = service;
+  const store = withHeavyReadsIn(reads, service.store);
   const app: App = new Hono();
   const openApi = openApiDocument(ROUTES);
   // With "no-referrer", a browser would send "Origin: null" on the page's own forms.
@@ -60,13 +86,14 @@ export function createApp({ store, scheduler, metrics, onError }: Service, token
       ? context.json({ status: 'ok' })
       : problem(503, 'scheduler_failing', 'The scheduler is not working. The log says why.'),
   );
+  app.use(inTurn());
   app.get('/openapi.json', (context) => context.json(openApi));
   app.get('/metrics', async (context) =>
     context.body(await metrics.render(await store.status(), Date.now()), 200, {
       'content-type': metrics.contentType,
     }),
   );
-  addApi(app, store);
+  addApi(app, store, reads);
   app.route('/', pageRoutes(store, onError));
 
   app.notFound(() => problem(404, 'not_found', 'No such route. /openapi.json lists them.'));
@@ -74,7 +101,12 @@ export function createApp({ store, scheduler, metrics, onError }: Service, token
     const known = error instanceof StoreError;
     if (!known || error.code === 'storage') onError(error);
     return known
-      ? problem(STATUS_OF[error.code], error.code, error.message)
+      ? problem(
+          STATUS_OF[error.code],
+          error.code,
+          error.message,
+          error.code === 'busy' ? { 'retry-after': '5' } : {},
+        )
       : problem(500, 'internal', 'The log has the cause.');
   });
   return app;

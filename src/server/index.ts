@@ -7,6 +7,7 @@ import { codeOf, StoreError } from '../util/errors.js';
 import { wholeNumber } from '../util/typed.js';
 import { isLoopback } from '../util/web/addresses.js';
 import { createApp, type Service } from './app.js';
+import { ReadThread } from './reads/read-thread.js';
 
 export { createMetrics } from './metrics.js';
 
@@ -35,7 +36,8 @@ export async function listen(
   service: Service,
   { host, port, token }: Listener,
 ): Promise<{ url: string; close(): Promise<void> }> {
-  const server = createServer(getRequestListener(createApp(service, token).fetch));
+  const reads = new ReadThread(service.store.dataRoot);
+  const server = createServer(getRequestListener(createApp(service, reads, token).fetch));
   await once(server.listen(port, host), 'listening').catch((error: unknown) => {
     throw new StoreError(
       'busy',
@@ -48,6 +50,7 @@ export async function listen(
       const cutOff = setTimeout(() => server.closeAllConnections(), GRACE_MS);
       await once(server.close(), 'close');
       clearTimeout(cutOff);
+      await reads.close();
     },
   };
 }

@@ -7,6 +7,7 @@ import type { LoggedAttempt } from '../health/types.js';
 import type {
   Item,
   ItemKey,
+  ItemLookup,
   ItemPlace,
   ItemPlan,
   ItemRange,
@@ -86,8 +87,8 @@ export interface SourceLabel {
 }
 
 export interface ItemReads {
-  /** Each source's items, newest generation first. */
-  knownItems(keys: readonly SourceKey[]): Promise<KnownItem[]>;
+  /** For each source, newest generation first: what the lookup finds, and the `RECENT_PAST_ITEMS` before its generation. */
+  knownItems(lookups: readonly ItemLookup[]): Promise<KnownItem[]>;
   /** Each source's latest generation: in the order of `sources`, and then of the feed. */
   latestItems(sources: readonly SourceState[]): Promise<ItemRef[]>;
   itemsIn(ranges: readonly ItemRange[]): Promise<ItemRef[]>;

@@ -53,3 +53,22 @@ test('a browser is asked to log in, and may then write through a proxy that adds
   const headers = { authorization: 'Bearer open-sesame', host: 'store.example', origin: 'https://store.example' };
   expect((await call('POST /api/topics/news/refresh', headers)).status).toBe(200);
 });
+
+test.each(['events', 'health'])('%s has an ETag that lasts until a source changes', async (what) => {
+  const { call, force } = await serving();
+  const line = `GET /api/topics/news/${what}`;
+  const cached = { 'if-none-match': (await call(line)).headers.etag };
+  expect(await call(line, cached)).toMatchObject({ status: 304, text: '' });
+  await force();
+  expect((await call(line, cached)).status).toBe(200);
+});
+
+test('equal large reads share an answer, and too many different ones get 503', async () => {
+  const { call } = await serving();
+  const many = (lineOf) => Promise.all([...Array(40).keys()].map((n) => call(lineOf(n))));
+  const different = await many((n) => `GET /api/topics/news/events?source=s${n}`);
+  expect(different.find(({ status }) => status === 503).headers['retry-after']).toBe('5');
+  expect(different.filter(({ status }) => status === 404).length).toBeGreaterThan(16);
+  const equal = await many(() => 'GET /api/topics/news/events');
+  expect(new Set(equal.map(({ status }) => status))).toEqual(new Set([200]));
+});

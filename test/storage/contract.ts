@@ -5,6 +5,7 @@ import { describe, expect, onTestFinished, test } from 'vitest';
 import { toEntries } from '../../src/feed/entry.js';
 import { labelOf, toEvent } from '../../src/items/event.js';
 import { planGeneration, planHistory } from '../../src/items/generation.js';
+import { lookupFor } from '../../src/items/identity.js';
 import { planNotification } from '../../src/notify/queue.js';
 import { newSource } from '../../src/sources/state.js';
 import { parseQuery } from '../../src/util/query/query.js';
@@ -27,10 +28,16 @@ function entries(id, items) {
 /** Stores `items` as generation `n` of the source, seen on day `n`. */
 async function generation(tx, id, n, items, topic = 't') {
   const state = { ...newSource(topic, id), generation: n };
+  const previous = (await tx.sources([state.source_id])).get(state.source_id)?.generation ?? 0;
   await tx.saveSources([state]);
   const stamp = { source_id: state.source_id, generation: n, last_seen_at: day(n), imported_at: null };
   await tx.applyItemPlans([
-    planGeneration(entries(id, items), await tx.knownItems([state.source_id]), stamp, true),
+    planGeneration(
+      entries(id, items),
+      await tx.knownItems([lookupFor(state.source_id, previous, entries(id, items))]),
+      stamp,
+      true,
+    ),
   ]);
   return state;
 }
@@ -423,6 +430,28 @@ export function storageContract(name, newDatabase) {
           [{ ...rows[0], story_key: 'new' }],
           [],
         ]);
+      });
+    });
+
+    test('a long history is not read, and an old item is found by its guid, link or text', async () => {
+      const { write } = await setUp();
+      const old = (n) => ({ title: `Old ${n}`, guid: `g${n}`, url: `https://a.example/${n}` });
+      await write(async (tx) => {
+        await generation(tx, 'a', 1, [...Array(300).keys()].map(old));
+        await generation(
+          tx,
+          'a',
+          2,
+          [...Array(60).keys()].map((n) => `Later ${n}`),
+        );
+        await generation(tx, 'a', 3, ['now']);
+        const again = [
+          { title: 'x', guid: 'g1' },
+          { title: 'y', url: 'http://www.a.example/2?utm_source=z' },
+          { title: 'Old 3' },
+        ];
+        const known = titles(await tx.knownItems([lookupFor('t/a', 3, entries('a', again))]));
+        expect([known[0], known.length, known.slice(-3).sort()]).toEqual(['now', 54, ['Old 1', 'Old 2', 'Old 3']]);
       });
     });
 

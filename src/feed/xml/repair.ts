@@ -7,7 +7,7 @@ import { attributesOf, type MarkupHandler, scanMarkup, type Tag } from './markup
 /** Put before each element's name. rss-parser's own reading of dates, links and guids throws or picks wrongly. */
 export const RAW = 'x';
 
-const TEXT_FIELDS = new Set(['title', 'description', 'summary', 'content', 'encoded', 'body']);
+export const TEXT_FIELDS = new Set(['title', 'description', 'summary', 'content', 'encoded', 'body']);
 /** HTML lets these go unclosed, so they must not count as nesting. */
 const UNCLOSED_HTML = new Set([
   'br',

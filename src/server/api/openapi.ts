@@ -48,6 +48,7 @@ function operationOf(route: Route, response: object): object {
         description: route.summary,
         content: { 'application/json': { schema: response } },
       },
+      ...(route.cached && { 304: { description: 'The ETag in If-None-Match is still current' } }),
       default: {
         description: 'An error',
         content: { 'application/problem+json': { schema: { $ref: '#/components/schemas/Problem' } } },

@@ -1,5 +1,6 @@
 import type * as z from 'zod';
 import type { Store } from '../../api.js';
+import type { ReadThread } from '../reads/read-thread.js';
 import type { Responses } from './responses.js';
 
 export interface Call<Query, Body> {
@@ -8,6 +9,8 @@ export interface Call<Query, Body> {
   id: string;
   query: Query;
   body: Body;
+  reads: ReadThread;
+  ifNoneMatch: string | undefined;
 }
 
 export interface Route<
@@ -22,7 +25,9 @@ export interface Route<
   query?: Query;
   body?: Body;
   status?: 201;
-  handle(call: Call<z.output<Query>, z.output<Body>>): Promise<Responses[Operation]>;
+  /** Whether it answers with an ETag, and with 304 to If-None-Match. */
+  cached?: true;
+  handle(call: Call<z.output<Query>, z.output<Body>>): Promise<Responses[Operation] | Response>;
 }
 
 /** Only ties each handler's types to its own schemas. */

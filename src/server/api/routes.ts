@@ -1,9 +1,12 @@
 // The API as a table, from which both the handlers and /openapi.json are made.
+
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import * as z from 'zod';
 import { ingestSchema } from '../../exchange/ingest-file.js';
 import * as request from '../../requests.js';
 import type { SourceEditResult } from '../../subscriptions/edit.js';
 import { StoreError } from '../../util/errors.js';
+import { etagOf, isCached, jsonAnswer } from '../etag.js';
 import { READER_ROUTES } from './reader-routes.js';
 import type { Call, Route } from './route.js';
 import { route, TOPIC } from './route.js';
@@ -27,6 +30,11 @@ async function patchSource({
   return result;
 }
 
+/** Every client is sent the same bytes and none gets a copy. One that reads fast must not keep the event loop. */
+async function* inTurns(pieces: Uint8Array[]): AsyncGenerator<Uint8Array> {
+  for (const piece of pieces) yield await nextTurn(piece);
+}
+
 export const ROUTES: Route[] = [
   route({
     method: 'GET',
@@ -48,7 +56,12 @@ export const ROUTES: Route[] = [
     path: `${TOPIC}/health`,
     operation: 'getHealth',
     summary: 'The health of each source, in the layout of source-health.json',
-    handle: ({ store, topic }) => store.health(topic),
+    cached: true,
+    async handle({ store, topic, ifNoneMatch }) {
+      const health = await store.health(topic);
+      const etag = etagOf(health.sources);
+      return jsonAnswer(etag, isCached(ifNoneMatch, etag) ? null : JSON.stringify(health));
+    },
   }),
   route({
     method: 'GET',
@@ -56,7 +69,11 @@ export const ROUTES: Route[] = [
     operation: 'getEvents',
     summary: 'The current events, in the default layout of latest-ingest.json',
     query: request.eventsRequest,
-    handle: ({ store, topic, query }) => store.events(topic, query),
+    cached: true,
+    async handle({ reads, topic, query, ifNoneMatch }) {
+      const { etag, body } = await reads.run('events', topic, query, ifNoneMatch);
+      return jsonAnswer(etag, body && ReadableStream.from(inTurns(body)));
+    },
   }),
   route({
     method: 'GET',

@@ -6,6 +6,7 @@ import type { ItemReads } from '../storage.js';
 import type { Connection } from './connection.js';
 import { readCounter } from './counters.js';
 import { eventsJson } from './events-json.js';
+import { knownItems } from './known-items.js';
 import { formerEvent, sourceItem as item, source } from './schema.js';
 import { findItems } from './search.js';
 import { isAmong, param, prepared } from './statements.js';
@@ -22,6 +23,7 @@ const {
   comments_url,
   image_url,
   article,
+  past_key,
   ...brief
 } = getTableColumns(item);
 const { source_id, change_seq, generation, event_id, content_hash } = item;
@@ -34,13 +36,6 @@ const byNumber = eq(change_seq, param('change_seq'));
 const isAtOrBefore = (column: SQLWrapper, time: string): SQL =>
   sql`(${param(time)} IS NULL OR ${column} <= ${param(time)})`;
 
-const selectKnown = prepared((orm) =>
-  orm
-    .select({ ...brief, guid, guid_shared, text_hash, enclosures, comments_url, image_url })
-    .from(item)
-    .where(ofSource)
-    .orderBy(desc(generation)),
-);
 const selectLatest = prepared((orm) =>
   orm
     .select(REF)
@@ -112,7 +107,7 @@ function changedItems({ orm }: Connection, topicId: string, after: number, limit
 }
 
 export const itemReads = (on: Connection): ItemReads => ({
-  knownItems: async (keys) => keys.flatMap((key) => selectKnown(on).all({ source_id: key })),
+  knownItems: async (lookups) => lookups.flatMap((lookup) => knownItems(on, lookup)),
   latestItems: async (sources) => sources.flatMap((state) => selectLatest(on).all(state)),
   itemsIn: async (ranges) => ranges.flatMap((range) => selectRange(on).all(range)),
   items: async (refs) => refs.flatMap((ref) => selectItem(on).all(ref)),

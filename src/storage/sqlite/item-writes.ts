@@ -26,6 +26,7 @@ const insert = prepared((orm) => orm.insert(item).values(rowParams(item)));
 const rewrite = update([...ITEM_LABELS, ...ITEM_TEXTS, ...ITEM_PLACE, 'change_seq', 'imported_at', 'backlog']);
 const relabel = update(ITEM_LABELS);
 const setArticle = update(['article']);
+const depart = update(['past_key']);
 const move = update(ITEM_PLACE);
 const selectIndexed = prepared((orm) => orm.select(INDEXED).from(item).where(thisItem));
 const insertFormer = prepared((orm) =>
@@ -61,9 +62,10 @@ function writeItems(on: Connection, items: ItemWrite[]): void {
 
 export const itemWrites = (on: Connection): ItemWrites => ({
   async applyItemPlans(plans) {
-    for (const { moved, relabelled, formerEvents } of plans) {
+    for (const { moved, relabelled, departed, formerEvents } of plans) {
       for (const place of moved) move(on).run(place);
       for (const labels of relabelled) relabel(on).run(labels);
+      for (const key of departed) depart(on).run(key);
       for (const former of formerEvents) insertFormer(on).run(former);
     }
     writeItems(

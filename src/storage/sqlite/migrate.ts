@@ -2,6 +2,7 @@ import type Sqlite from 'better-sqlite3';
 import { readMigrationFiles } from 'drizzle-orm/migrator';
 import { packageFile } from '../../package.js';
 import { StoreError } from '../../util/errors.js';
+import { pastKeyOf } from '../../util/past-key.js';
 import { indexBody, indexText } from '../../util/query/index-text.js';
 
 /** "SKRY". It marks a SQLite file as ours. */
@@ -61,6 +62,9 @@ export function migrate(sqlite: Sqlite.Database): void {
   sqlite.function('indexed_title', indexText);
   sqlite.function('indexed_body', (description: string, content: string | null) =>
     indexBody(description, content),
+  );
+  sqlite.function('past_key_of', (url: string, shared: number, title: string, published_at: string | null) =>
+    pastKeyOf({ url, link_shared: shared === 1, title, published_at }),
   );
   // With foreign keys on, rebuilding a table would silently delete its children.
   sqlite.pragma('foreign_keys = OFF');

@@ -128,12 +128,19 @@ export const sourceItem = sqliteTable(
     comments_url: text(),
     image_url: text(),
     article: text(),
+    // Set when the item leaves its feed. So a fetch finds old items by index, and current ones cost no index entries.
+    past_key: text(),
   },
   (table) => [
     primaryKey({ columns: [table.source_id, table.item_id] }),
     index('item_by_generation').on(table.source_id, table.generation, table.last_seen_at),
     uniqueIndex('item_by_change').on(table.change_seq),
     index('item_by_event').on(table.event_id),
+    index('past_item_by_key').on(table.source_id, table.past_key).where(sql`past_key IS NOT NULL`),
+    index('past_item_by_text').on(table.source_id, table.content_hash).where(sql`past_key IS NOT NULL`),
+    index('past_item_by_guid')
+      .on(table.source_id, table.guid)
+      .where(sql`past_key IS NOT NULL AND NOT guid_shared`),
   ],
 );
 

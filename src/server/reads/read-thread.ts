@@ -1,0 +1,69 @@
+import { once } from 'node:events';
+import { Worker } from 'node:worker_threads';
+import pLimit from 'p-limit';
+import { packageFile } from '../../package.js';
+import { StoreError } from '../../util/errors.js';
+import type { JobReply, Jobs } from './jobs.js';
+
+/** How many different reads may wait. Requests for the same one share its place and its answer. */
+const MAX_WAITING = 16;
+const IDLE_MS = 60_000;
+
+/** Keeps heavy reads off the service's event loop, and runs them one at a time, which bounds their memory. */
+export class ReadThread {
+  private worker: Worker | null = null;
+  private idleTimer: NodeJS.Timeout | undefined;
+  private readonly oneAtATime = pLimit(1);
+  /** A read that has begun is not joined: its snapshot may be from before the new request's own write. */
+  private readonly waiting = new Map<string, Promise<unknown>>();
+  private isClosed = false;
+
+  constructor(private readonly dataRoot: string) {}
+
+  async run<Name extends keyof Jobs>(
+    name: Name,
+    ...values: Parameters<Jobs[Name]>
+  ): Promise<Awaited<ReturnType<Jobs[Name]>>> {
+    const key = JSON.stringify([name, values]);
+    if (!this.waiting.has(key)) {
+      if (this.waiting.size >= MAX_WAITING)
+        throw new StoreError('busy', `${MAX_WAITING} large reads are waiting already. Try again shortly.`);
+      const begin = (): Promise<unknown> => {
+        this.waiting.delete(key);
+        return this.ask(name, values);
+      };
+      this.waiting.set(key, this.oneAtATime(begin));
+    }
+    return (await this.waiting.get(key)) as Awaited<ReturnType<Jobs[Name]>>;
+  }
+
+  async close(): Promise<void> {
+    this.isClosed = true;
+    await this.stopWorker();
+  }
+
+  private async stopWorker(): Promise<void> {
+    const { worker } = this;
+    this.worker = null;
+    clearTimeout(this.idleTimer);
+    await worker?.terminate();
+  }
+
+  private async ask(name: keyof Jobs, values: unknown[]): Promise<unknown> {
+    if (this.isClosed) throw new StoreError('aborted', 'The service is stopping.');
+    clearTimeout(this.idleTimer);
+    this.worker ??= new Worker(packageFile('dist/server/reads/read-worker.js'), {
+      workerData: this.dataRoot,
+      execArgv: [],
+      resourceLimits: { maxYoungGenerationSizeMb: 12 },
+    });
+    this.worker.postMessage([name, values]);
+    const [reply] = (await once(this.worker, 'message').catch(async (error: unknown) => {
+      await this.stopWorker();
+      throw error;
+    })) as [JobReply];
+    this.idleTimer = setTimeout(() => void this.stopWorker(), IDLE_MS).unref();
+    if ('result' in reply) return reply.result;
+    throw reply.code ? new StoreError(reply.code, reply.message) : new Error(reply.message);
+  }
+}
