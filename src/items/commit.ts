@@ -8,14 +8,13 @@ import { usualGapSeconds } from '../health/warnings.js';
 import { queueChanges } from '../notify/queue.js';
 import type { SourceState } from '../sources/types.js';
 import type { WriteTx } from '../storage/storage.js';
-import { groupBy } from '../util/collections.js';
 import { errorLine } from '../util/failure.js';
 import { iso } from '../util/time.js';
 import type { Attempt } from './attempt.js';
 import { afterAttempt } from './attempt.js';
 import type { Stamp } from './generation.js';
 import { planGeneration, planHistory } from './generation.js';
-import { lookupFor } from './identity.js';
+import { knownItemsFor } from './known.js';
 import { afterLook } from './stream.js';
 import type { ItemPlan, ItemWrite, KnownItem } from './types.js';
 
@@ -97,12 +96,11 @@ export async function commitAttempts(
   attempts: SourceAttempt[],
   settings: Settings,
 ): Promise<Committed[]> {
-  const lookups = attempts.flatMap(({ before, attempt }) => {
+  const fetched = attempts.flatMap(({ before: { source_id, generation }, attempt }) => {
     const entries = entriesGiven(attempt);
-    return entries ? lookupFor(before.source_id, before.generation, entries) : [];
+    return entries ? { source_id, generation, entries } : [];
   });
-  const known = await tx.knownItems(lookups);
-  const stored = groupBy(known, (item) => item.source_id);
+  const stored = await knownItemsFor(tx, fetched);
   const plans = attempts.map((each) => planAttempt(each, stored.get(each.before.source_id) ?? [], settings));
   const unchanged = plans.filter(({ items, log }) => items === null && log.error === null);
 
@@ -123,12 +121,10 @@ export async function commitAttempts(
 
 /** Resolves to the number of items that the source did not have. */
 export async function commitHistory(tx: WriteTx, entries: Entry[], stamp: Stamp): Promise<number> {
-  const generation = (await tx.sources([stamp.source_id])).get(stamp.source_id)?.generation ?? 0;
-  const lookup = {
-    ...lookupFor(stamp.source_id, generation, entries),
-    eventIds: entries.map((entry) => entry.event_id),
-  };
-  const plan = planHistory(entries, await tx.knownItems([lookup]), stamp);
+  const { source_id } = stamp;
+  const generation = (await tx.sources([source_id])).get(source_id)?.generation ?? 0;
+  const stored = await knownItemsFor(tx, [{ source_id, generation, entries }]);
+  const plan = planHistory(entries, stored.get(source_id) ?? [], stamp);
   await tx.applyItemPlans([plan]);
   return plan.written.length;
 }

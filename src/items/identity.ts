@@ -95,12 +95,11 @@ export function newItemId(entry: Entry, taken: Set<string>, occasion: string): s
 }
 
 /** Asks for every stored item that one of the rules above could match, so that a long history need not be read. */
-export function lookupFor(source_id: SourceKey, generation: number, entries: Entry[]): ItemLookup {
+export function lookupFor(source_id: SourceKey, entries: Entry[]): ItemLookup {
   return {
     source_id,
-    generation,
     itemIds: entries.map(firstItemId),
-    eventIds: [],
+    eventIds: entries.map((entry) => entry.event_id),
     pastKeys: entries.map(pastKeyOf),
     contentHashes: entries.map((entry) => entry.content_hash),
     guids: entries.flatMap((entry) => entry.guid ?? []),

@@ -53,8 +53,6 @@ export type KnownItem = Omit<Entry, 'description' | 'content'> &
 /** Which of a source's items a set of entries could be. */
 export interface ItemLookup {
   source_id: SourceKey;
-  /** The source's latest, all of which is wanted. */
-  generation: number;
   itemIds: string[];
   eventIds: string[];
   /** These three find only items that have left the feed or were imported. A guid finds none that shared it. */

@@ -32,6 +32,3 @@ export const BETWEEN_EVENTS = ',\n';
 
 /** Scoring costs time for each match, and a word that is in most items ranks nothing anyway. */
 export const MOST_SCORED = 5000;
-
-/** So many items from before the latest generation show how often a source posts. */
-export const RECENT_PAST_ITEMS = 50;

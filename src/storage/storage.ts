@@ -87,8 +87,13 @@ export interface SourceLabel {
 }
 
 export interface ItemReads {
-  /** For each source, newest generation first: what the lookup finds, and the `RECENT_PAST_ITEMS` before its generation. */
-  knownItems(lookups: readonly ItemLookup[]): Promise<KnownItem[]>;
+  /** Each source's items of `generation`, and then the newest `more` of those before it. */
+  knownItems(
+    sources: readonly Pick<SourceState, 'source_id' | 'generation'>[],
+    more: number,
+  ): Promise<KnownItem[]>;
+  /** In no order. An item that is found twice may be there twice. */
+  lookUpItems(lookups: readonly ItemLookup[]): Promise<KnownItem[]>;
   /** Each source's latest generation: in the order of `sources`, and then of the feed. */
   latestItems(sources: readonly SourceState[]): Promise<ItemRef[]>;
   itemsIn(ranges: readonly ItemRange[]): Promise<ItemRef[]>;

@@ -5,7 +5,7 @@ import { describe, expect, onTestFinished, test } from 'vitest';
 import { toEntries } from '../../src/feed/entry.js';
 import { labelOf, toEvent } from '../../src/items/event.js';
 import { planGeneration, planHistory } from '../../src/items/generation.js';
-import { lookupFor } from '../../src/items/identity.js';
+import { knownItemsFor } from '../../src/items/known.js';
 import { planNotification } from '../../src/notify/queue.js';
 import { newSource } from '../../src/sources/state.js';
 import { parseQuery } from '../../src/util/query/query.js';
@@ -25,6 +25,9 @@ function entries(id, items) {
   return toEntries(raws, id, { maxItems: null, credentials: [] });
 }
 
+const knownTo = async (tx, source_id, generation, entries) =>
+  (await knownItemsFor(tx, [{ source_id, generation, entries }])).get(source_id) ?? [];
+
 /** Stores `items` as generation `n` of the source, seen on day `n`. */
 async function generation(tx, id, n, items, topic = 't') {
   const state = { ...newSource(topic, id), generation: n };
@@ -34,7 +37,7 @@ async function generation(tx, id, n, items, topic = 't') {
   await tx.applyItemPlans([
     planGeneration(
       entries(id, items),
-      await tx.knownItems([lookupFor(state.source_id, previous, entries(id, items))]),
+      await knownTo(tx, state.source_id, previous, entries(id, items)),
       stamp,
       true,
     ),
@@ -450,7 +453,7 @@ export function storageContract(name, newDatabase) {
           { title: 'y', url: 'http://www.a.example/2?utm_source=z' },
           { title: 'Old 3' },
         ];
-        const known = titles(await tx.knownItems([lookupFor('t/a', 3, entries('a', again))]));
+        const known = titles(await knownTo(tx, 't/a', 3, entries('a', again)));
         expect([known[0], known.length, known.slice(-3).sort()]).toEqual(['now', 54, ['Old 1', 'Old 2', 'Old 3']]);
       });
     });

@@ -6,7 +6,7 @@ import type { ItemReads } from '../storage.js';
 import type { Connection } from './connection.js';
 import { readCounter } from './counters.js';
 import { eventsJson } from './events-json.js';
-import { knownItems } from './known-items.js';
+import { knownItemReads } from './known-items.js';
 import { formerEvent, sourceItem as item, source } from './schema.js';
 import { findItems } from './search.js';
 import { isAmong, param, prepared } from './statements.js';
@@ -107,7 +107,7 @@ function changedItems({ orm }: Connection, topicId: string, after: number, limit
 }
 
 export const itemReads = (on: Connection): ItemReads => ({
-  knownItems: async (lookups) => lookups.flatMap((lookup) => knownItems(on, lookup)),
+  ...knownItemReads(on),
   latestItems: async (sources) => sources.flatMap((state) => selectLatest(on).all(state)),
   itemsIn: async (ranges) => ranges.flatMap((range) => selectRange(on).all(range)),
   items: async (refs) => refs.flatMap((ref) => selectItem(on).all(ref)),

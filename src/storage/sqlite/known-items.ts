@@ -1,8 +1,6 @@
 import type { SQL, SQLWrapper } from 'drizzle-orm';
 import { and, desc, eq, getTableColumns, isNotNull, lt, not, sql } from 'drizzle-orm';
-import type { ItemLookup, KnownItem } from '../../items/types.js';
-import { uniqueBy } from '../../util/collections.js';
-import { RECENT_PAST_ITEMS } from '../rows.js';
+import type { ItemReads } from '../storage.js';
 import type { Connection } from './connection.js';
 import { sourceItem as item } from './schema.js';
 import { param, prepared } from './statements.js';
@@ -23,7 +21,7 @@ const selectRecent = prepared((orm) =>
     .from(item)
     .where(and(ofSource, lt(item.generation, param('generation'))))
     .orderBy(desc(item.generation))
-    .limit(RECENT_PAST_ITEMS),
+    .limit(param('more')),
 );
 const SELECT_BY = [
   ['itemIds', selectWhere(hasValue(item.item_id))],
@@ -42,13 +40,15 @@ const SELECT_BY = [
   ['guids', selectWhere(and(isNotNull(past_key), not(item.guid_shared), hasValue(item.guid)))],
 ] as const;
 
-export function knownItems(on: Connection, lookup: ItemLookup): KnownItem[] {
-  const [latest, recent] = [selectLatest(on).all(lookup), selectRecent(on).all(lookup)];
-  if (recent.length < RECENT_PAST_ITEMS) return [...latest, ...recent];
-  const found = SELECT_BY.flatMap(([keys, select]) =>
-    [...new Set(lookup[keys])].flatMap((value) => select(on).all({ source_id: lookup.source_id, value })),
-  );
-  return uniqueBy([...latest, ...recent, ...found], (known) => known.item_id).sort(
-    (a, b) => b.generation - a.generation,
-  );
-}
+export const knownItemReads = (on: Connection): Pick<ItemReads, 'knownItems' | 'lookUpItems'> => ({
+  knownItems: async (sources, more) =>
+    sources.flatMap(({ source_id, generation }) =>
+      [selectLatest, selectRecent].flatMap((select) => select(on).all({ source_id, generation, more })),
+    ),
+  lookUpItems: async (lookups) =>
+    lookups.flatMap(({ source_id, ...keys }) =>
+      SELECT_BY.flatMap(([name, select]) =>
+        [...new Set(keys[name])].flatMap((value) => select(on).all({ source_id, value })),
+      ),
+    ),
+});
