@@ -22,7 +22,7 @@ export function define(parent: Command, usage: string, description: string, ...e
  * refresh. This waits until a run proves long: modules load more slowly once any flag has been changed.
  */
 function limitHeapGrowth(): void {
-  setTimeout(async () => (await import('node:v8')).setFlagsFromString('--heap-growing-percent=20'), 700).unref();
+  setTimeout(async () => (await import('node:v8')).setFlagsFromString('--heap-growing-percent=30'), 700).unref();
 }
 
 /** Opens the store for `work`. SIGINT and SIGTERM fire the signal, so that leases are freed; a second one kills. */
