@@ -17,7 +17,15 @@ export default defineConfig({
     maxWorkers: '100%',
     projects: [
       // `npm test`: needs nothing but this checkout.
-      project('product', ['test/**/*.test.ts'], { exclude: ['test/{corpus,browser,package}/**'] }),
+      project('product', ['test/**/*.test.ts'], { exclude: ['test/{corpus,browser,package,postgres}/**'] }),
+      // The features again, on a private server. What is left out is about parsing, or about the SQLite file.
+      project('postgres', ['test/**/*.test.ts'], {
+        exclude: [
+          'test/{corpus,browser,package,storage,reliability,util,feed,fetch}/**',
+          'test/{docs,upkeep/loss,digests/month}.test.ts',
+        ],
+        globalSetup: ['test/postgres/server.mjs'],
+      }),
       project('corpus', ['test/corpus/*.test.ts']),
       project('browser', ['test/browser/*.test.ts']),
       project('package', ['test/package/*.test.ts'], { testTimeout: 1_200_000 }),

@@ -7,6 +7,8 @@ import { Slots } from './fetch/slots.js';
 import type { StatusStep } from './notify/queue.js';
 import { queueChanges } from './notify/queue.js';
 import type { StoreOptions } from './options.js';
+import type { ConfigSharing } from './sharing/types.js';
+import { NOT_SHARED } from './sharing/types.js';
 import type { SourceState, Status } from './sources/types.js';
 import type { Storage, WriteTx } from './storage/storage.js';
 import type { LinkedAbort } from './util/abort.js';
@@ -17,6 +19,7 @@ import { callListener } from './util/listeners.js';
 /** What all features of one open store share. */
 export class Context {
   readonly topics: TopicFiles;
+  sharing: ConfigSharing = NOT_SHARED;
   readonly parser = new ParserThread();
   readonly slots = new Slots();
   /** What opening the store found. */
@@ -33,7 +36,9 @@ export class Context {
     this.stop = linkedAbort(options.signal);
   }
 
-  readonly now = (): number => Number(this.options.clock?.() ?? Date.now());
+  readonly now = (): number => Number(this.options.clock?.() ?? this.storage.now?.() ?? Date.now());
+  /** For what hosts must agree on, whatever clock each was given: leases, and claims on a message. */
+  readonly sharedNow = (): number => this.storage.now?.() ?? this.now();
 
   /** Read afresh each time, so that a long-running program sees edits to store.json. */
   configuration(): { settings: Settings; problems: ConfigProblem[] } {

@@ -40,9 +40,10 @@ export type { Adapter, AdapterItem, Progress, SourceResult, StatusChange, StoreO
 export type { FullItem, ItemOptions, ItemsResult } from './reading/read-items.js';
 export type { RefreshOptions, RefreshResult } from './refresh/refresh.js';
 export type { Scheduler, SchedulerOptions } from './scheduler/scheduler.js';
+export type { CopyOptions, CopyResult } from './shared-store.js';
 export { fetchLog, latestItem, source, sourceHealth, sourceItem } from './storage/sqlite/schema.js';
 export type { SqlValue } from './storage/storage.js';
-export { openStore } from './store.js';
+export { copyStore, openStore } from './store.js';
 export type { AddressOptions, AddSourceOptions } from './subscriptions/addresses.js';
 export type { SourceChanges, SourceEditResult } from './subscriptions/edit.js';
 export type { OpmlExportResult, OpmlImportResult } from './subscriptions/opml.js';

@@ -65,6 +65,8 @@ export interface StatusChange {
 export interface StoreOptions {
   /** By default `SKRYA_DATA_ROOT`, then `data_root` in `.skrya/config.json`, then `~/.skrya`. */
   dataRoot?: string;
+  /** A PostgreSQL database to use in place of store.sqlite. By default `SKRYA_DATABASE_URL`; `''` is for SQLite. */
+  databaseUrl?: string;
   /** Overrides store.json, key by key. */
   settings?: SettingsOptions;
   clock?: () => Date | number;

@@ -202,7 +202,12 @@ export const sqlValues = z.array(
   'must be a list',
 );
 export const schedulerOptions = z.object({ onWarning: aFunction.optional(), onError: aFunction.optional() });
+export const copyOptions = z.strictObject({
+  to: z.string('must be a URL'),
+  dataRoot: z.string('must be a path').optional(),
+});
 export const storeOptions = z.object({
+  databaseUrl: z.string('must be a URL').nullish(),
   dataRoot: z.string('must be a path').nullish(),
   clock: aFunction.nullish(),
   adapters: z.record(z.string(), aFunction.optional(), 'must map each type to a function').nullish(),

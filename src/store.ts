@@ -16,6 +16,7 @@ import type { StoreOptions } from './options.js';
 import * as request from './requests.js';
 import { checked } from './requests.js';
 import type { Scheduler, SchedulerOptions } from './scheduler/scheduler.js';
+import type { CopyOptions, CopyResult } from './shared-store.js';
 import { openSqlite } from './storage/sqlite/sqlite-storage.js';
 import { lossWarnings } from './upkeep/lost-store.js';
 import { Calls } from './util/calls.js';
@@ -24,7 +25,8 @@ import { explainFileError, StoreError } from './util/errors.js';
 const DEFAULT_BUSY_TIMEOUT_MS = 15_000;
 
 function createStore(context: Context): Store {
-  const calls = new Calls();
+  // Other hosts' changes come in before each call, and its own go out after it.
+  const calls = new Calls(() => context.sharing.syncAll());
   const schedulers: Scheduler[] = [];
   let closing: Promise<void> | undefined;
 
@@ -61,6 +63,13 @@ function createStore(context: Context): Store {
   };
 }
 
+async function openContext(root: string, options: StoreOptions): Promise<Context> {
+  const patienceMs = options.busyTimeoutMs ?? DEFAULT_BUSY_TIMEOUT_MS;
+  const url = (options.databaseUrl ?? process.env.SKRYA_DATABASE_URL)?.trim();
+  if (!url) return new Context(root, await openSqlite(databaseFile(root), patienceMs), options);
+  return (await import('./shared-store.js')).openSharedContext(root, url, patienceMs, options);
+}
+
 /**
  * Opens the store in a data root, and makes the folder and the database on first use.
  *
@@ -76,12 +85,20 @@ export async function openStore(options: StoreOptions = {}): Promise<Store> {
     const root = findDataRoot(options.dataRoot);
     mkdirSync(root, { recursive: true });
     loadSettings(root, options.settings);
-    const storage = await openSqlite(databaseFile(root), options.busyTimeoutMs ?? DEFAULT_BUSY_TIMEOUT_MS);
-    const context = new Context(root, storage, options);
+    const context = await openContext(root, options);
     // Whatever goes wrong here is for the first call to report.
     context.warnings = await lossWarnings(context).catch(() => []);
     return createStore(context);
   } catch (error) {
     throw explainFileError(error);
   }
+}
+
+/** Moves a data root's store.sqlite into an empty PostgreSQL database, and leaves the file as it is. */
+export async function copyStore(options: CopyOptions): Promise<CopyResult> {
+  const { dataRoot, to } = checked(request.copyOptions, options, 'options');
+  const { copyInto } = await import('./shared-store.js');
+  return copyInto(findDataRoot(dataRoot), to.trim(), DEFAULT_BUSY_TIMEOUT_MS).catch((error: unknown) =>
+    Promise.reject(explainFileError(error)),
+  );
 }

@@ -67,7 +67,17 @@ export async function run<T extends object>(
     return call(store);
   };
   const result = await withStore(command, { onProgress }, work).finally(() => progress.clear());
+  print(command, result, view, exitCode(result), told);
+}
 
+/** `told` are the warnings that have been printed already. */
+export function print<T extends object>(
+  command: Command,
+  result: T,
+  view: (result: T) => string[],
+  exitCode: number = EXIT.done,
+  told = new Set<string>(),
+): void {
   const { problems = [], warnings = [] } = result as { problems?: ConfigProblem[]; warnings?: string[] };
   const output = command.optsWithGlobals().json
     ? JSON.stringify(result, null, process.stdout.isTTY ? 2 : 0)
@@ -75,7 +85,7 @@ export async function run<T extends object>(
   if (output) process.stdout.write(`${output}\n`);
   for (const warning of firstLines(warnings.filter((it) => !told.has(it)))) warn(`warning: ${warning}`);
   for (const problem of problems) warn(`error: ${describeProblem(problem)}`);
-  process.exitCode = problems.length > 0 ? EXIT.usage : exitCode(result);
+  process.exitCode = problems.length > 0 ? EXIT.usage : exitCode;
 }
 
 /** Collects an option that may be given several times. */

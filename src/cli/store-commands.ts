@@ -1,7 +1,8 @@
 // The commands that fetch, look at and look after the store.
 import type { Command } from 'commander';
+import { copyStore } from '../store.js';
 import { plural, printable } from '../util/text.js';
-import { define, EXIT, run } from './run.js';
+import { define, EXIT, print, run } from './run.js';
 import { eventsView } from './story-views.js';
 import { refreshView, rowsView, statusView } from './views.js';
 
@@ -105,4 +106,18 @@ export function addStoreCommands(program: Command): void {
       (it) => [printable(`Wrote ${it.file} (${it.bytes} bytes).`)],
     ),
   );
+  define(
+    program,
+    'copy',
+    'move store.sqlite into an empty PostgreSQL database',
+    'copy --to postgres://skrya@db.example/skrya',
+  )
+    .requiredOption('--to <url>', 'the database; PGPASSWORD may hold its password')
+    .action(async ({ to }, command) =>
+      print(command, await copyStore({ to, dataRoot: command.optsWithGlobals().dataRoot }), ({ copied, rows }) => [
+        copied ? 'Copied, and the counts agree:' : 'It had been copied already:',
+        ...Object.entries(rows).map(([table, count]) => `  ${table}: ${count}`),
+        'Set SKRYA_DATABASE_URL to use it.',
+      ]),
+    );
 }

@@ -11,6 +11,8 @@ export class FieldError extends Error {
   }
 }
 
+export class UnsetSecret extends FieldError {}
+
 export const namesSecret = (value: string): boolean => value.includes('${');
 
 /** Expands placeholders, and remembers every credential that it comes across. */
@@ -21,7 +23,7 @@ export class Secrets {
   expand(field: string, template: string, isUrl: boolean): string {
     const value = template.replace(PLACEHOLDER, (placeholder, name: string, at: number) => {
       const secret = process.env[name]?.trim();
-      if (!secret) throw new FieldError(field, `the environment variable ${name} is not set`);
+      if (!secret) throw new UnsetSecret(field, `the environment variable ${name} is not set`);
       this.credentials.push(secret);
       this.usesVariables = true;
       // As a password or a query value, a secret with "@", "#" or "&" in it would change the URL's meaning.

@@ -1,6 +1,7 @@
 import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import type { ConfigProblem } from '../util/errors.js';
 import { codeOf, StoreError } from '../util/errors.js';
 import { readConfigText, Unreadable } from '../util/files/json-file.js';
 import { compareText, normalize, shorten } from '../util/text.js';
@@ -21,9 +22,18 @@ const secretsInEnvironment = (): string =>
     .flatMap((name) => (name.startsWith('SKRYA_SECRET_') ? `${name}=${process.env[name]}` : []))
     .join('\0');
 
+/** What a shared database has to say about a topic. */
+interface SharedState {
+  /** Stands in for sources.json, while that cannot be published. */
+  sources?: string;
+  problems: ConfigProblem[];
+}
+
 /** The topics of a data root. The files are read on every call, and checked again only when they have changed. */
 export class TopicFiles {
   private readonly cache = new Map<string, { inputs: string[]; topic: Topic }>();
+
+  private readonly shared = new Map<string, SharedState>();
 
   constructor(
     private readonly root: string,
@@ -44,6 +54,10 @@ export class TopicFiles {
     }
   }
 
+  setShared(id: string, state: SharedState): void {
+    this.shared.set(id, state);
+  }
+
   /** The same object for as long as the files and the secrets stay the same. */
   load(id: string): Topic {
     const steps = this.read(id);
@@ -60,11 +74,16 @@ export class TopicFiles {
 
   private *read(id: string): Generator<void, Topic> {
     const paths = topicPaths(this.root, id);
-    const [meta, sources] = [contentOf(paths.meta), contentOf(paths.sources)];
-    const inputs = [String(meta), String(sources), secretsInEnvironment()];
+    const shared = this.shared.get(id);
+    const [meta, sources] = [contentOf(paths.meta), shared?.sources ?? contentOf(paths.sources)];
+    const inputs = [String(meta), String(sources), secretsInEnvironment(), JSON.stringify(shared?.problems) ?? ''];
     const cached = this.cache.get(id);
     if (cached?.inputs.every((input, i) => input === inputs[i])) return cached.topic;
-    const topic = yield* parseTopic(this.root, id, meta, sources, this.adapterTypes);
+    const topic = yield* parseTopic(this.root, id, meta, sources, {
+      adapterTypes: this.adapterTypes,
+      isShared: shared !== undefined,
+    });
+    topic.problems.push(...(shared?.problems ?? []));
     this.cache.set(id, { inputs, topic });
     return topic;
   }

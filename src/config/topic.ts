@@ -7,7 +7,7 @@ import { oneLine, shorten } from '../util/text.js';
 import { canonical, isRecord, language, text, toFlag } from '../util/typed.js';
 import { rootFlagFor, type TopicPaths, topicPaths } from './data-root.js';
 import { entriesIn, entryId } from './list-editor.js';
-import { FieldError } from './secret-variables.js';
+import { FieldError, UnsetSecret } from './secret-variables.js';
 import type { SourcePlace } from './source-config.js';
 import { toSourceConfig } from './source-config.js';
 import { isNamed, PUSHED_TYPE, sourceSchema } from './source-schema.js';
@@ -24,6 +24,8 @@ export interface Topic extends Declaration {
   /** The types in sources.json that this process has no way to fetch. */
   unknownTypes: Set<string>;
   problems: ConfigProblem[];
+  /** Where other hosts share the work: the sources whose secret this one lacks, each with that message. */
+  leftToOthers: Map<string, string> | null;
   /** Set when a whole file cannot be read. Nothing may then be changed for the topic. */
   unreadable: ConfigProblem | null;
 }
@@ -50,7 +52,9 @@ function addEntry(topic: Topic, place: SourcePlace, raw: unknown, seen: Set<stri
   } catch (error) {
     if (!(error instanceof FieldError)) throw error;
     // Switching a source off is how people park one whose secret or address they no longer have.
-    if (!disabled) report(error.field, error.message);
+    const isForOthers = error instanceof UnsetSecret && topic.leftToOthers !== null && id !== undefined;
+    if (!disabled && isForOthers) topic.leftToOthers?.set(id, error.message);
+    else if (!disabled) report(error.field, error.message);
   }
   if (id === undefined) topic.incomplete = true;
   else topic.badEntries.set(id, { disabled });
@@ -92,7 +96,7 @@ export function* parseTopic(
   id: string,
   meta: Content,
   sources: Content,
-  adapterTypes: string[] = [],
+  { adapterTypes = [], isShared = false }: { adapterTypes?: string[]; isShared?: boolean } = {},
 ): Generator<void, Topic> {
   const paths = topicPaths(root, id);
   const declaration = { id, sources: [], badEntries: new Map(), incomplete: false };
@@ -105,6 +109,7 @@ export function* parseTopic(
     hasSourcesFile: sources !== null,
     unknownTypes: new Set(),
     problems: [],
+    leftToOthers: isShared ? new Map() : null,
     unreadable: null,
   };
   reading(topic, paths.meta, meta, (content) => applyMeta(topic, content));

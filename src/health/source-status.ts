@@ -81,12 +81,12 @@ function conditionOf(state: SourceState, freshness: Freshness | null): Condition
   return state.fetched_at === null ? 'pending' : 'ok';
 }
 
-type SourceTopic = Audience & Pick<Topic, 'badEntries' | 'unknownTypes'>;
+type SourceTopic = Audience & Pick<Topic, 'badEntries' | 'unknownTypes' | 'leftToOthers'>;
 
 function standingOf(state: SourceState, condition: Condition, topic: SourceTopic): Standing {
   if (state.removed_at !== null) return 'removed';
   if (!state.enabled) return 'disabled';
-  if (topic.badEntries.has(state.id)) return 'invalid';
+  if (topic.badEntries.has(state.id) && !topic.leftToOthers?.has(state.id)) return 'invalid';
   // Another program may have the adapter, and keep the source fresh.
   if (topic.unknownTypes.has(state.type) && ['pending', 'expired'].includes(condition)) return 'no_adapter';
   if (condition !== 'ok') return condition;

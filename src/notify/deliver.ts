@@ -28,9 +28,10 @@ const LOCK = { topic: '/notify' };
 const backoff = (failures: number): number => Math.min(MINUTE * 2 ** (failures - 1), HOUR);
 
 /** A target's pending rows that go out now. A new change takes older ones along, so that they stay in order. */
-function dueAmong(rows: Notification[], now: number): Notification[] {
+function dueAmong(rows: Notification[], context: Context): Notification[] {
+  const now = context.now();
   const ready = rows.filter((row) => !isAhead(row.held_until, now));
-  const isBeingSent = ready.some((row) => isAhead(row.claimed_until, now));
+  const isBeingSent = ready.some((row) => isAhead(row.claimed_until, context.sharedNow()));
   return !isBeingSent && ready.some((row) => !isAhead(row.next_try_at, now)) ? ready : [];
 }
 
@@ -73,7 +74,7 @@ async function claim(
   const all = await tx.notifications('all');
   const due = dueAmong(
     all.filter((row) => row.target_id === target.id && row.ended_at === null),
-    now,
+    context,
   );
   const topics = new Map(
     [...new Set(due.map((row) => topicIdOf(row.source_id)))].map((id) => [id, context.topics.load(id)]),
@@ -83,7 +84,7 @@ async function claim(
 
   const unwanted = due.filter((row) => !wantsTopic(target, topicOf(row)));
   await tx.deleteNotifications([...unwanted, ...all.filter((row) => !isAhead(row.changed_at, now - KEPT_FOR))]);
-  await tx.saveNotifications(rows.map((row) => ({ ...row, claimed_until: iso(now + CLAIM) })));
+  await tx.saveNotifications(rows.map((row) => ({ ...row, claimed_until: iso(context.sharedNow() + CLAIM) })));
   const states = await tx.sources([...new Set(rows.map((row) => row.source_id))]);
   return { rows, changes: rows.map((row) => toldChange(row, states.get(row.source_id), topicOf(row))) };
 }
@@ -106,7 +107,7 @@ export async function deliverPending(context: Context): Promise<string[]> {
   if (targets.length === 0) return [];
   const pending = groupBy(await context.storage.read((tx) => tx.notifications('pending')), (row) => row.target_id);
   const due = targets.filter(
-    ({ id, access }) => access !== null && dueAmong(pending.get(id) ?? [], context.now()).length > 0,
+    ({ id, access }) => access !== null && dueAmong(pending.get(id) ?? [], context).length > 0,
   );
   const warnings = due.map((target) =>
     deliverTo(context, target).catch((error: unknown) => [`Notifications are still pending: ${messageOf(error)}`]),

@@ -96,7 +96,7 @@ export class Leases {
     if (refusal) return { state, refusal };
     if (isHostHeld(heldUntil, now))
       return { state: { ...state, next_fetch_at: heldUntil }, refusal: 'rate_limited' };
-    const refresh_locked_until = iso(leaseEnd(now, task.config.timeoutMs));
+    const refresh_locked_until = iso(leaseEnd(this.context.sharedNow(), task.config.timeoutMs));
     return { state: { ...state, refresh_owner: this.owner, refresh_locked_until }, refusal: null };
   }
 
@@ -106,6 +106,7 @@ export class Leases {
     if (isEdited || !isActive(state)) return 'changed';
     return reasonToWait(state, now, {
       force: this.options.force,
+      leaseNow: this.context.sharedNow(),
       timeoutMs: config.timeoutMs,
       secretHash: config.secretHash,
     });

@@ -131,7 +131,7 @@ class Pass {
 
   private async fail(task: Task, tries: FailedAttempt[]): Promise<void> {
     // The process stalled or the laptop slept. Whatever failed meanwhile says nothing about the source.
-    if (!isAhead(task.state.refresh_locked_until, this.context.now())) return this.skip(task, 'lease_lost');
+    if (!isAhead(task.state.refresh_locked_until, this.context.sharedNow())) return this.skip(task, 'lease_lost');
     if (!tries.every((it) => this.outage.couldExplain(it))) return this.commit(task, combine(tries, false));
     this.undecided.push({ task, tries });
   }

@@ -12,20 +12,25 @@ export interface PlannedTask extends Task {
   skip: SkipReason | null;
 }
 
-function reasonToSkip(topic: Topic, { config, state }: Task, now: number, force: boolean): SkipReason | null {
+function reasonToSkip(
+  topic: Topic,
+  { config, state }: Task,
+  now: number,
+  rest: { force: boolean; leaseNow: number },
+): SkipReason | null {
   if (!isActive(state)) return 'disabled';
   if (config.type === PUSHED_TYPE) return 'pushed';
   if (topic.unknownTypes.has(config.type)) return 'no_adapter';
-  return reasonToWait(state, now, { force, timeoutMs: config.timeoutMs, secretHash: config.secretHash });
+  return reasonToWait(state, now, { ...rest, timeoutMs: config.timeoutMs, secretHash: config.secretHash });
 }
 
 /** What to do with each valid entry of the topic's sources.json. */
 export function planTopic(context: Context, { topic, sources }: TopicState, force: boolean): PlannedTask[] {
   const states = new Map(sources.map((state) => [state.id, state]));
-  const now = context.now();
+  const [now, leaseNow] = [context.now(), context.sharedNow()];
   return topic.sources.flatMap((config) => {
     const state = states.get(config.id);
-    return state ? { config, state, skip: reasonToSkip(topic, { config, state }, now, force) } : [];
+    return state ? { config, state, skip: reasonToSkip(topic, { config, state }, now, { force, leaseNow }) } : [];
   });
 }
 
@@ -43,3 +48,6 @@ export function healthyAmong(tasks: PlannedTask[]): PlannedTask[] {
   const worked = ({ state }: PlannedTask): boolean => state.last_success_at !== null && state.error_count === 0;
   return tasks.filter((task) => isIdle(task) && worked(task));
 }
+
+export const secretWarnings = ({ id, leftToOthers }: Topic): string[] =>
+  [...(leftToOthers ?? [])].map(([source, cause]) => `${id}/${source} is left to the other hosts: ${cause} here.`);

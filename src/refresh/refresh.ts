@@ -11,7 +11,7 @@ import { prune } from '../upkeep/prune.js';
 import type { ConfigProblem } from '../util/errors.js';
 import type { PassOptions } from './pass.js';
 import type { PlannedTask } from './plan.js';
-import { adapterWarnings, healthyAmong, planTopic } from './plan.js';
+import { adapterWarnings, healthyAmong, planTopic, secretWarnings } from './plan.js';
 
 export interface RefreshOptions {
   /** All topics by default. */
@@ -87,8 +87,9 @@ export async function refresh(context: Context, options: RefreshOptions): Promis
   );
 
   const planned = states.flatMap((state) => planTopic(context, state, force));
-  const tasks = chooseTasks(planned, { ...options, source }, problems);
-  const warnings = [...context.warnings, ...adapterWarnings(tasks)];
+  const isForOthers = topics.some((topic) => source && topic.leftToOthers?.has(source));
+  const tasks = isForOthers ? [] : chooseTasks(planned, { ...options, source }, problems);
+  const warnings = [...context.warnings, ...adapterWarnings(tasks), ...topics.flatMap(secretWarnings)];
   if (topics.length === 0 && problems.length === 0)
     warnings.push(`There are no topics in ${context.root}. "source add <topic> <url>" makes one.`);
   if (dryRun) {

@@ -2,7 +2,7 @@ import type { Topic } from '../config/topic.js';
 import type { Context } from '../context.js';
 import { stampOfFile } from '../exchange/export-inputs.js';
 import type { PlannedTask } from '../refresh/plan.js';
-import { adapterWarnings, planTopic } from '../refresh/plan.js';
+import { adapterWarnings, planTopic, secretWarnings } from '../refresh/plan.js';
 import type { TopicState } from '../sources/sync.js';
 import { forEachTopic, selectTopics, syncTopic } from '../sources/sync.js';
 import { describeProblem } from '../util/errors.js';
@@ -28,9 +28,11 @@ export class CurrentPlan {
   /** Resolves to `false`, having done next to nothing, if nothing has changed and `always` is not set. */
   async update(always: boolean): Promise<boolean> {
     const { context } = this;
+    const version = await context.storage.version();
+    await context.sharing.syncAll();
     const configuration = JSON.stringify(context.configuration());
     const topics = selectTopics(context);
-    const inputs = [configuration, await context.storage.version(), ...topics, ...topics.map(stampsOf)];
+    const inputs = [configuration, version, ...topics, ...topics.map(stampsOf)];
     const isSame = inputs.length === this.inputs.length && inputs.every((input, i) => input === this.inputs[i]);
     if (isSame && !always) return false;
 
@@ -38,7 +40,11 @@ export class CurrentPlan {
     this.tasks = states.flatMap((state) => planTopic(context, state, false));
     this.inputs = inputs;
     await this.listeners.onTopics(states);
-    this.warnOnce([...problems.map(describeProblem), ...adapterWarnings(this.tasks)]);
+    this.warnOnce([
+      ...problems.map(describeProblem),
+      ...adapterWarnings(this.tasks),
+      ...topics.flatMap(secretWarnings),
+    ]);
     return true;
   }
 

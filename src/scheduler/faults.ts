@@ -1,3 +1,4 @@
+import type { Storage } from '../storage/storage.js';
 import { codeOf, explainFileError, messageOf } from '../util/errors.js';
 import { callListener } from '../util/listeners.js';
 
@@ -7,7 +8,10 @@ export type Step = 'plan' | 'fetch' | 'export' | 'notify' | 'prune';
 export class Faults {
   private readonly messages = new Map<Step, string>();
 
-  constructor(private readonly onError: ((error: Error) => void) | undefined) {}
+  constructor(
+    private readonly storage: Pick<Storage, 'usable'>,
+    private readonly onError: ((error: Error) => void) | undefined,
+  ) {}
 
   get none(): boolean {
     return this.messages.size === 0;
@@ -27,7 +31,8 @@ export class Faults {
       const message = messageOf(error);
       const isNews = ![...this.messages.values()].includes(message) && codeOf(error) !== 'aborted';
       if (isNews) callListener(this.onError, error instanceof Error ? error : new Error(message));
-      this.messages.set(step, message);
+      // Every tick plans, and so finds out at once when a database that was away is back.
+      this.messages.set(this.storage.usable ? step : 'plan', message);
     }
   }
 }

@@ -70,10 +70,13 @@ export class Fetching {
     this.planAgainAt = this.nextDueTime(now);
   }
 
-  /** At most a minute away, for what no due time announces: a lease that runs out, a source that expires. */
+  /** At most a minute away, for what no due time announces: a source that expires, say. */
   private nextDueTime(now: number): number {
     const times = [
       ...this.plan.tasks.map(({ state }) => Math.max(dueAt(state), notBefore(state, now))),
+      ...this.plan.tasks.flatMap(({ state }) =>
+        state.refresh_locked_until ? Date.parse(state.refresh_locked_until) : [],
+      ),
       ...this.held.values(),
     ];
     return times.filter((time) => time > now).reduce((a, b) => Math.min(a, b), now + MINUTE);
@@ -100,7 +103,9 @@ export class Fetching {
     const pass = this.faults
       .guard('fetch', () => runPass(this.context, tasks, options))
       .then(() => {
-        for (const key of unfinished) this.held.set(key, this.context.now() + RETRY_MS);
+        // While the database is away, nothing is planned anyway.
+        const until = this.context.now() + (this.context.storage.usable ? RETRY_MS : 0);
+        for (const key of unfinished) this.held.set(key, until);
         this.passes.delete(pass);
       });
     this.passes.add(pass);

@@ -30,7 +30,7 @@ const TICK_MS = 1000;
 export function startScheduler(context: Context, { onWarning, onError }: SchedulerOptions): Scheduler {
   const stopping = linkedAbort(context.stop.controller.signal);
   const { signal } = stopping.controller;
-  const faults = new Faults(onError);
+  const faults = new Faults(context.storage, onError);
   const housekeeping = new Housekeeping(context, faults, signal, onWarning);
   const onTopics = (states: TopicState[]): Promise<void> => housekeeping.exports.observe(context, states);
   const plan = new CurrentPlan(context, { onTopics, onWarning });

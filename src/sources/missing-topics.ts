@@ -30,6 +30,7 @@ export function markTopicsFolder(root: string): void {
 }
 
 export async function missingTopics(context: Context): Promise<MissingTopics> {
+  if (context.sharing.keepsTopics) return { deleted: [], outOfReach: [] };
   const present = new Set(context.topics.ids());
   const missing = await context.storage.read(async (tx) => {
     const live: string[] = [];

@@ -84,6 +84,7 @@ export async function writeTopic(
 ): Promise<TopicState> {
   const { settings } = context.configuration();
   const apply = async (tx: WriteTx) => {
+    await context.sharing.syncTopic(tx, topicId);
     // Read under the lock, or a slow process could put an older file's contents over a newer one's.
     const topic = context.topics.load(topicId);
     const stored = await storedSources(tx, topicId);
@@ -157,3 +158,12 @@ export function requireSource(sources: SourceState[], topicId: string, id: strin
   if (!source) throw unknownSource(topicId, id);
   return source;
 }
+
+/** Edits one of a topic's files. The lock keeps two edits from overwriting each other, on one host or on two. */
+export const editTopicFile = <T>(context: Context, topicId: string, edit: () => T): Promise<T> =>
+  context.storage.write({ topic: topicId }, async (tx) => {
+    await context.sharing.syncTopic(tx, topicId);
+    const result = edit();
+    await context.sharing.syncTopic(tx, topicId);
+    return result;
+  });

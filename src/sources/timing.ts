@@ -10,8 +10,8 @@ export type WaitReason = 'not_due' | 'backoff' | 'paused' | 'retry_after' | 'lea
 
 const REMEMBERED_SECRETS = 8;
 const LEASE_MARGIN = MINUTE;
-/** Processes on one machine agree on the time to well within this. */
-const CLOCK_TOLERANCE = MINUTE;
+/** Hosts whose clocks are a few minutes off still agree on the time to within this. */
+const CLOCK_TOLERANCE = 12 * MINUTE;
 
 /** Doubles with each failure, so that a short outage cannot use up the ten that pause a source. */
 export const waitAfterFailure = (failures: number): number => Math.min(5 * MINUTE * 2 ** (failures - 1), 2 * HOUR);
@@ -50,7 +50,7 @@ export const leaseEnd = (now: number, timeoutMs: number): number => now + timeou
 /** A lease that ends later than any we could have given was taken before the clock went back. */
 const isLeased = (state: SourceState, now: number, timeoutMs: number): boolean =>
   isAhead(state.refresh_locked_until, now) &&
-  !isAhead(state.refresh_locked_until, leaseEnd(now, timeoutMs) + CLOCK_TOLERANCE);
+  !isAhead(state.refresh_locked_until, leaseEnd(now, timeoutMs) + LEASE_MARGIN);
 
 /** When the source may next be fetched. A TTL ends a little early, so that cron never misses a beat. */
 export function dueAt(state: SourceState): number {
@@ -76,9 +76,14 @@ export function withSecretTried(state: SourceState, secretHash: string | null): 
 export function reasonToWait(
   state: SourceState,
   now: number,
-  { force, timeoutMs, secretHash = null }: { force: boolean; timeoutMs: number; secretHash?: string | null },
+  {
+    force,
+    timeoutMs,
+    secretHash = null,
+    leaseNow = now,
+  }: { force: boolean; timeoutMs: number; secretHash?: string | null; leaseNow?: number },
 ): WaitReason | null {
-  if (isLeased(state, now, timeoutMs)) return 'leased';
+  if (isLeased(state, leaseNow, timeoutMs)) return 'leased';
   if (clockWentBack(state, now)) return null;
   const earlyTry = isNewSecret(state, secretHash);
   if (isPaused(state, now) && !earlyTry) return 'paused';

@@ -32,3 +32,15 @@ export const BETWEEN_EVENTS = ',\n';
 
 /** Scoring costs time for each match, and a word that is in most items ranks nothing anyway. */
 export const MOST_SCORED = 5000;
+
+/** An item's place in the index is its `change_seq`, which unlike a rowid survives VACUUM. */
+export interface Indexed {
+  change_seq: number;
+  title: string;
+  description: string;
+  content: string | null;
+  article: string | null;
+}
+
+/** A word in the title counts as this many in the text. */
+export const TITLE_WEIGHT = 5;

@@ -17,6 +17,7 @@ import type {
   WholeItem,
 } from '../items/types.js';
 import type { Notification } from '../notify/types.js';
+import type { FileKey, FileRevision, FileState } from '../sharing/types.js';
 import type { Lease, SourceKey, SourceState } from '../sources/types.js';
 
 export type SqlValue = string | number | null;
@@ -34,6 +35,8 @@ export interface WriteOptions {
 export interface Storage {
   /** False while the database is known to be gone. */
   readonly usable: boolean;
+  /** The database's own time, by which its hosts agree. A file has none. */
+  now?(): number;
   /** Runs `work` on one consistent snapshot. It neither waits for a writer nor holds one up. */
   read<T>(work: (tx: ReadTx) => Promise<T>): Promise<T>;
   /** Runs `work` once, with the lock held: all of it is stored, or none. `work` awaits nothing but `tx`. */
@@ -51,7 +54,11 @@ export interface Storage {
   close(): Promise<void>;
 }
 
-export type ReadTx = SourceReads & ItemReads & DigestReads & ExchangeReads & NotifyReads;
+export type ReadTx = SourceReads &
+  ItemReads &
+  DigestReads &
+  ExchangeReads &
+  NotifyReads & { sharedFiles?: SharedFiles };
 export type WriteTx = ReadTx & SourceWrites & ItemWrites & DigestWrites & ExchangeWrites & NotifyWrites;
 
 export interface SourceReads {
@@ -174,4 +181,13 @@ export interface NotifyWrites {
   /** Adds or replaces whole rows. */
   saveNotifications(rows: readonly Notification[]): Promise<void>;
   deleteNotifications(rows: readonly Notification[]): Promise<void>;
+}
+
+/** Only a database that several hosts can share has these. The last two are for a write. */
+export interface SharedFiles {
+  /** Of one topic, or of all. */
+  states(topicId?: string): Promise<FileState[]>;
+  content(file: FileKey): Promise<string | null>;
+  publish(file: FileRevision & { content: string | null }): Promise<void>;
+  markSeen(file: FileKey, hash: string): Promise<void>;
 }

@@ -8,10 +8,10 @@ import { describeSource, type SourceStatus } from '../health/source-status.js';
 import { afterReset, withResetNoted } from '../health/transitions.js';
 import { missingTopics, outOfReachProblem } from '../sources/missing-topics.js';
 import { removed } from '../sources/reconcile.js';
-import { readTopic, requireSource, syncTopic, unknownSource, writeTopic } from '../sources/sync.js';
+import { editTopicFile, readTopic, requireSource, syncTopic, unknownSource, writeTopic } from '../sources/sync.js';
 import { hostHash } from '../sources/timing.js';
 import type { SourceState } from '../sources/types.js';
-import { StoreError } from '../util/errors.js';
+import { describeProblem, StoreError } from '../util/errors.js';
 import { shorten } from '../util/text.js';
 import { isFolderName } from './naming.js';
 
@@ -40,11 +40,8 @@ export async function topicToEdit(context: Context, reference: string): Promise<
   );
 }
 
-/** The database's write lock is what keeps two edits of one file from overwriting each other. */
 export const editSources = <T>(context: Context, topicId: string, edit: (editor: ListEditor) => T): Promise<T> =>
-  context.storage.write({ topic: topicId }, async () =>
-    editListFile(topicPaths(context.root, topicId).sources, 'sources', edit),
-  );
+  editTopicFile(context, topicId, () => editListFile(topicPaths(context.root, topicId).sources, 'sources', edit));
 
 /** Carries an edit through to the database and the exported files. */
 export async function settle(
@@ -55,7 +52,10 @@ export async function settle(
 ): Promise<SourceEditResult> {
   const adjust = (state: SourceState): SourceState => (change && state.id === id ? change(state) : state);
   const { topic, sources } = await writeTopic(context, topicId, { adjust });
-  const warnings = await updateExports(context, topic);
+  const aboutFiles = topic.problems
+    .filter(({ source, field }) => source === null && field === null)
+    .map(describeProblem);
+  const warnings = [...aboutFiles, ...(await updateExports(context, topic))];
   const state = sources.find((it) => it.id === id && it.removed_at === null);
   return {
     topic_id: topicId,

@@ -15,6 +15,7 @@ export async function removeTopic(context: Context, reference: string): Promise<
   const { folder } = topicPaths(context.root, id);
   return context.storage.write({ topic: id }, async (tx) => {
     await removeSources(tx, id, context.now());
+    await context.sharing.removeTopic(tx, id);
     const moved_to = lstatSync(folder, { throwIfNoEntry: false }) ? moveTopicAside(context.root, id) : null;
     return { topic_id: id, moved_to };
   });

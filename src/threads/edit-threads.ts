@@ -6,6 +6,7 @@ import type { Thread } from '../config/threads-file.js';
 import { readThreads, THREAD_SEEDS_VERSION, threadQuery } from '../config/threads-file.js';
 import type { Topic } from '../config/topic.js';
 import type { Context } from '../context.js';
+import { editTopicFile } from '../sources/sync.js';
 import type { ConfigProblem } from '../util/errors.js';
 import { describeProblem, StoreError } from '../util/errors.js';
 import { normalize, shorten } from '../util/text.js';
@@ -35,9 +36,7 @@ export interface RemoveThreadResult {
 
 function editThreads<T>(context: Context, topic: Topic, edit: (editor: ListEditor) => T): Promise<T> {
   const newFileKeys = { interface_version: THREAD_SEEDS_VERSION, topic_id: topic.id };
-  return context.storage.write({ topic: topic.id }, async () =>
-    editListFile(topic.paths.threads, 'threads', edit, newFileKeys),
-  );
+  return editTopicFile(context, topic.id, () => editListFile(topic.paths.threads, 'threads', edit, newFileKeys));
 }
 
 /** By its id, or else its name. */

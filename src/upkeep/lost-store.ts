@@ -40,7 +40,7 @@ async function describeLosses(context: Context, counts: (state: ExportState) => 
   return [
     `The database had no record of ${shorten(lost.join(', '), 200)}, though ${context.root} had exports made from one. ` +
       'If store.sqlite was deleted or emptied, its items and digests are lost. To restore them, stop skrya-store, ' +
-      'delete store.sqlite-wal and store.sqlite-shm, and copy a backup to store.sqlite.',
+      'delete store.sqlite-wal and store.sqlite-shm, and copy a backup to store.sqlite. If the store is moving to PostgreSQL, run "copy" first.',
   ];
 }
 

@@ -7,6 +7,9 @@ export class Calls {
   private readonly running = new Set<Promise<unknown>>();
   private closed = false;
 
+  /** `around` runs before each call, and again after one that succeeds. */
+  constructor(private readonly around: () => Promise<void>) {}
+
   /** The same methods, each of which is counted, never throws but rejects, and refuses once closed. */
   track<Methods extends Record<keyof Methods, Method>>(methods: Methods): Methods {
     const tracked = Object.entries<Method>(methods).map(([name, method]) => [
@@ -21,9 +24,17 @@ export class Calls {
     await Promise.allSettled(this.running);
   }
 
+  private async between(work: () => Promise<unknown>): Promise<unknown> {
+    await this.around();
+    const result = await work();
+    // The call has done its work. Whatever fails here is for the next one to report.
+    await this.around().catch(() => {});
+    return result;
+  }
+
   private async run(work: () => Promise<unknown>): Promise<unknown> {
     if (this.closed) throw new StoreError('aborted', 'The store is closed.');
-    const call = work();
+    const call = this.between(work);
     this.running.add(call);
     try {
       return await call;

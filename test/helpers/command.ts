@@ -27,7 +27,10 @@ export function start(program, args, { input = '', env = {}, cwd = PROJECT } = {
 }
 
 export const startCommand = (root, args, options = {}) =>
-  start(process.execPath, [COMMAND, '--data-root', root.path, ...args], options);
+  start(process.execPath, [COMMAND, '--data-root', root.path, ...args], {
+    ...options,
+    env: { SKRYA_DATABASE_URL: root.databaseUrl, ...options.env },
+  });
 
 /** Runs the built command to its end. */
 export const command = (root, args, options = {}) =>

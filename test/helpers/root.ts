@@ -2,8 +2,9 @@ import { mkdirSync, mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import Sqlite from 'better-sqlite3';
-import { onTestFinished } from 'vitest';
+import { onTestFinished, TestRunner } from 'vitest';
 import { openStore } from '../../src/index.js';
+import { newDatabase } from '../postgres/server.mjs';
 import { feedServer } from './server.js';
 
 export const MINUTE = 60_000;
@@ -15,11 +16,15 @@ export const HEALTH = 'topics/news/source-health.json';
 export const LATEST = 'runs/news/ingest/latest-ingest.json';
 export const ARCHIVES = 'runs/news/ingest/normalized';
 
+/** Under `npm run test:postgres`, where each root's store is on that server. */
+export const ON_POSTGRES = process.env.TEST_POSTGRES_URL !== undefined;
+
 /** A temporary data root. With `sources`, it has the topic `news`. */
 export function dataRoot(sources?) {
   const path = realpathSync(mkdtempSync(join(tmpdir(), 'skrya-test-')));
   onTestFinished(() => rmSync(path, { recursive: true, force: true }));
   const root = {
+    databaseUrl: ON_POSTGRES ? newDatabase(process.env.TEST_POSTGRES_URL) : '',
     path,
     file: (name) => join(path, name),
     text: (name) => readFileSync(join(path, name), 'utf8'),
@@ -36,6 +41,7 @@ export function dataRoot(sources?) {
     setSources: (list, topic = 'news') => root.write(`topics/${topic}/sources.json`, { sources: list }),
     /** A connection of the test's own, as any other program would open. */
     database() {
+      if (ON_POSTGRES) TestRunner.getCurrentTest().context.skip('It works on the SQLite file');
       const db = new Sqlite(join(path, 'store.sqlite'));
       onTestFinished(() => void db.close());
       return db;
@@ -47,11 +53,13 @@ export function dataRoot(sources?) {
         .map((entry) => readFileSync(join(entry.parentPath, entry.name), 'latin1'))
         .join('\n'),
     async open(options = {}) {
-      const store = await openStore({ dataRoot: path, ...options });
+      const store = await openStore({ dataRoot: path, databaseUrl: root.databaseUrl, ...options });
       onTestFinished(() => store.close());
       return store;
     },
   };
+  // For threads and programs that a test starts.
+  process.env.SKRYA_DATABASE_URL = root.databaseUrl;
   if (sources) root.setSources(sources);
   return root;
 }

@@ -9,7 +9,11 @@ import { feedServer } from '../helpers/server.js';
 async function connect(root) {
   const client = new Client({ name: 'test', version: '1' });
   await client.connect(
-    new StdioClientTransport({ command: process.execPath, args: [COMMAND, 'mcp', '--data-root', root.path] }),
+    new StdioClientTransport({
+      command: process.execPath,
+      args: [COMMAND, 'mcp', '--data-root', root.path],
+      env: { SKRYA_DATABASE_URL: root.databaseUrl },
+    }),
   );
   onTestFinished(() => client.close());
   const called = new Set();

@@ -7,7 +7,7 @@ import { readRules } from '../../config/rules-file.js';
 import { isNamed } from '../../config/source-schema.js';
 import type { Topic } from '../../config/topic.js';
 import type { Context } from '../../context.js';
-import { readTopic, unknownSource } from '../../sources/sync.js';
+import { editTopicFile, readTopic, unknownSource } from '../../sources/sync.js';
 import type { ConfigProblem } from '../../util/errors.js';
 import { StoreError } from '../../util/errors.js';
 import { shorten } from '../../util/text.js';
@@ -49,7 +49,7 @@ export interface RemoveRuleResult {
 const SAMPLE_TITLES = 5;
 
 const editRules = <T>(context: Context, topic: Topic, edit: (editor: ListEditor) => T): Promise<T> =>
-  context.storage.write({ topic: topic.id }, async () => editListFile(topic.paths.rules, 'rules', edit));
+  editTopicFile(context, topic.id, () => editListFile(topic.paths.rules, 'rules', edit));
 
 function titlesHitBy(context: Context, topic: Topic, rule: Rule): Promise<string[]> {
   return readTopic(context, topic, async ({ sources }, tx) => {

@@ -1,11 +1,11 @@
 import { and, eq, inArray, lte, sql } from 'drizzle-orm';
 import type { ItemWrite } from '../../items/types.js';
+import type { Indexed } from '../rows.js';
 import { ITEM_LABELS, ITEM_PLACE, ITEM_TEXTS } from '../rows.js';
 import type { ItemWrites } from '../storage.js';
 import type { Connection } from './connection.js';
 import { readCounter, setCounter } from './counters.js';
 import { formerEvent, sourceItem as item, source } from './schema.js';
-import type { Indexed } from './search-index.js';
 import { updateIndex } from './search-index.js';
 import { param, params, prepared, rowParams } from './statements.js';
 

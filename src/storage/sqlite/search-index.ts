@@ -1,17 +1,9 @@
 import { count } from 'drizzle-orm';
 import { indexBody, indexText } from '../../util/query/index-text.js';
+import type { Indexed } from '../rows.js';
 import type { Connection } from './connection.js';
 import { readCounter, setCounter } from './counters.js';
 import { sourceItem } from './schema.js';
-
-/** An item's place in the index is its `change_seq`, which unlike a rowid survives VACUUM. */
-export interface Indexed {
-  change_seq: number;
-  title: string;
-  description: string;
-  content: string | null;
-  article: string | null;
-}
 
 const indexRow = ({ change_seq, title, description, content, article }: Indexed): [number, string, string] => [
   change_seq,

@@ -1,11 +1,9 @@
 import { and, eq, type SQL, sql } from 'drizzle-orm';
 import type { ItemSearch } from '../../items/types.js';
 import type { Query } from '../../util/query/query.js';
-import { MOST_SCORED } from '../rows.js';
+import { MOST_SCORED, TITLE_WEIGHT } from '../rows.js';
 import type { Connection } from './connection.js';
 import { sourceItem as item, source } from './schema.js';
-
-const TITLE_WEIGHT = 5;
 
 /** Up to this many items, listing them beforehand is cheaper than looking up each match to see whose it is. */
 const FEW_ITEMS = 10_000;

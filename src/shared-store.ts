@@ -1,0 +1,65 @@
+// A store on PostgreSQL. Nothing of this is loaded for one on SQLite.
+import { existsSync } from 'node:fs';
+import { databaseFile } from './config/data-root.js';
+import { Context } from './context.js';
+import { listTopics } from './health/status.js';
+import type { StoreOptions } from './options.js';
+import { hostIdOf } from './sharing/host-id.js';
+import { SharedConfig } from './sharing/shared-config.js';
+import { openPostgres } from './storage/postgres/postgres-storage.js';
+import type { ConfigProblem } from './util/errors.js';
+import { StoreError } from './util/errors.js';
+
+export interface CopyOptions {
+  /** The PostgreSQL database's URL. */
+  to: string;
+  dataRoot?: string;
+}
+
+export interface CopyResult {
+  /** False if an earlier run had copied it already. */
+  copied: boolean;
+  /** How many rows each table has, in the file and in the database alike. */
+  rows: Record<string, number>;
+  problems: ConfigProblem[];
+}
+
+function connect(root: string, url: string, patienceMs: number): ReturnType<typeof openPostgres> {
+  // A socket's URL has no host, which `URL` does not allow after a login.
+  const parsed = URL.parse(url.replace(/@\/(?=[^@]*$)/, '@localhost/'));
+  const isWhole =
+    parsed &&
+    /^postgres(?:ql)?:$/.test(parsed.protocol) &&
+    !(parsed.pathname + parsed.hash + parsed.search.split('=')[0]).includes('@');
+  if (isWhole) return openPostgres(url, hostIdOf(root), patienceMs);
+  throw new StoreError(
+    'config',
+    'The database URL must look like postgres://user:password@host:5432/database. In a password, write "/", "?" and "#" as %2F, %3F and %23.',
+  );
+}
+
+function sharing(context: Context): Context {
+  context.sharing = new SharedConfig(context.root, context.storage, context.topics);
+  return context;
+}
+
+export const openSharedContext = async (
+  root: string,
+  url: string,
+  patienceMs: number,
+  options: StoreOptions,
+): Promise<Context> => sharing(new Context(root, await connect(root, url, patienceMs), options));
+
+export async function copyInto(root: string, url: string, patienceMs: number): Promise<CopyResult> {
+  const file = databaseFile(root);
+  if (!existsSync(file)) throw new StoreError('not_found', `There is no ${file} to copy. Check --data-root.`);
+  const storage = await connect(root, url, patienceMs);
+  try {
+    const result = await storage.copyFrom(file);
+    const context = sharing(new Context(root, storage, {}));
+    await context.sharing.syncAll();
+    return { ...result, problems: listTopics(context).problems };
+  } finally {
+    await storage.close();
+  }
+}

@@ -1,0 +1,181 @@
+import type { SQL } from 'drizzle-orm';
+import { and, desc, eq, getTableColumns, gt, ne, sql } from 'drizzle-orm';
+import type { Item, ItemKey, ItemRef } from '../../items/types.js';
+import type { SourceKey } from '../../sources/types.js';
+import { groupBy } from '../../util/collections.js';
+import { BETWEEN_EVENTS, IMPORTED_GENERATION, keyed } from '../rows.js';
+import type { ItemReads, SourceLabel } from '../storage.js';
+import { knownItemReads } from './known-items.js';
+import { counter, formerEvent, sourceItem as item, source } from './schema.js';
+import { findItems } from './search.js';
+import type { Session } from './session.js';
+import { givenRows, isAmong, matches } from './statements.js';
+
+const {
+  content,
+  guid,
+  guid_shared,
+  text_hash,
+  last_seen_at,
+  imported_at,
+  enclosures,
+  comments_url,
+  image_url,
+  article,
+  past_key,
+  ...ITEM
+} = getTableColumns(item);
+const { source_id, item_id, change_seq, generation, event_id, content_hash } = item;
+const REF = { source_id, item_id, change_seq, generation, event_id, content_hash };
+const WHOLE = { ...ITEM, content, enclosures, comments_url, image_url, article };
+
+const hasNumberOf = (refs: readonly { change_seq: number }[]): SQL =>
+  isAmong(
+    change_seq,
+    refs.map((ref) => ref.change_seq),
+  );
+const inTopic = (topicId: string): SQL | undefined =>
+  and(eq(source.source_id, source_id), eq(source.topic_id, topicId));
+
+/** A server gives rows in any order. This puts them in that of what was asked for, and keeps their own within it. */
+function inOrderOf<Wanted, Row extends Wanted>(
+  wanted: readonly Wanted[],
+  rows: Row[],
+  keyOf: (it: Wanted) => string | number,
+): Row[] {
+  const byKey = groupBy(rows, keyOf);
+  return wanted.flatMap((each) => byKey.get(keyOf(each)) ?? []);
+}
+const byNumber = (it: { change_seq: number }): number => it.change_seq;
+const bySource = (it: { source_id: SourceKey }): string => it.source_id;
+
+const items = async (on: Session, refs: readonly { change_seq: number }[]): Promise<Item[]> =>
+  inOrderOf(refs, keyed(await on.orm.select(ITEM).from(item).where(hasNumberOf(refs))), byNumber);
+
+async function eventsJson(
+  on: Session,
+  refs: readonly ItemRef[],
+  labels: ReadonlyMap<SourceKey, SourceLabel>,
+): Promise<Buffer> {
+  const events = (await items(on, refs)).map((it) => {
+    const { source_name, ...shared } = labels.get(it.source_id) as SourceLabel;
+    const { event_id, title, description, url, content_hash, published_at, item_id, generation, first_seen_at } =
+      it;
+    const own = {
+      event_id,
+      title,
+      description,
+      url,
+      content_hash,
+      published_at,
+      item_id,
+      generation,
+      first_seen_at,
+    };
+    return JSON.stringify({
+      ...shared,
+      ...JSON.parse(it.extra ?? '{}'),
+      ...own,
+      source_name: it.source_name ?? source_name,
+    });
+  });
+  return Buffer.from(events.join(BETWEEN_EVENTS));
+}
+
+async function itemsByEventId({ orm }: Session, topicId: string, eventIds: readonly string[]): Promise<Item[]> {
+  const present = await orm
+    .select(ITEM)
+    .from(item)
+    .innerJoin(source, inTopic(topicId))
+    .where(isAmong(event_id, eventIds))
+    .orderBy(desc(generation), change_seq);
+  const former = await orm
+    .select({
+      ...ITEM,
+      event_id: formerEvent.event_id,
+      content_hash: formerEvent.content_hash,
+      title: sql<string>`coalesce(${formerEvent.title}, ${item.title})`,
+      url: sql<string>`coalesce(${formerEvent.url}, ${item.url})`,
+    })
+    .from(formerEvent)
+    .innerJoin(item, and(eq(source_id, formerEvent.source_id), eq(item_id, formerEvent.item_id)))
+    .innerJoin(source, inTopic(topicId))
+    .where(isAmong(formerEvent.event_id, eventIds));
+  return keyed([...present, ...former]);
+}
+
+export const itemReads = (on: Session): ItemReads => ({
+  ...knownItemReads(on),
+
+  async latestItems(sources) {
+    const latest = on.orm
+      .select(REF)
+      .from(item)
+      .where(matches(item, ['source_id', 'generation'], sources));
+    return inOrderOf<{ source_id: SourceKey }, ItemRef>(sources, keyed(await latest.orderBy(item.rank)), bySource);
+  },
+
+  async itemsIn(ranges) {
+    const types = {
+      source_id: 'text',
+      fromGeneration: 'bigint',
+      toGeneration: 'bigint',
+      seenUntil: 'text',
+      importedUntil: 'text',
+    } as const;
+    const isInRange = sql`${source_id} = given.source_id AND ${generation} BETWEEN "fromGeneration" AND "toGeneration"
+      AND ("seenUntil" IS NULL OR ${last_seen_at} <= "seenUntil") AND ("importedUntil" IS NULL OR ${imported_at} <= "importedUntil")`;
+    return keyed(await on.orm.select(REF).from(item).innerJoin(givenRows(ranges, types), isInRange));
+  },
+
+  items: (refs) => items(on, refs),
+
+  wholeItems: async (refs) =>
+    inOrderOf(refs, keyed(await on.orm.select(WHOLE).from(item).where(hasNumberOf(refs))), byNumber),
+
+  async itemsByKey(keys) {
+    const found = keyed(
+      await on.orm
+        .select(ITEM)
+        .from(item)
+        .where(matches(item, ['source_id', 'item_id'], keys)),
+    );
+    return inOrderOf<ItemKey, Item>(keys, found, (it) => `${it.source_id}\0${it.item_id}`);
+  },
+
+  eventsJson: (refs, labels) => eventsJson(on, refs, labels),
+
+  async recentItems(sources, since) {
+    const isRecent = sql`${source_id} = given.source_id AND ${generation} > ${IMPORTED_GENERATION}
+      AND (${generation} = given.generation OR ${last_seen_at} >= ${since})`;
+    const recent = on.orm
+      .select(ITEM)
+      .from(item)
+      .innerJoin(givenRows(sources, { source_id: 'text', generation: 'bigint' }), isRecent);
+    return inOrderOf<{ source_id: SourceKey }, Item>(
+      sources,
+      keyed(await recent.orderBy(desc(generation), item.rank)),
+      bySource,
+    );
+  },
+
+  itemsByEventId: (topicId, eventIds) => itemsByEventId(on, topicId, eventIds),
+
+  lastChange: async () =>
+    (await on.orm.select().from(counter).where(eq(counter.name, 'change_seq')))[0]?.value ?? 0,
+
+  async changedItems(topicId, after, limit) {
+    const isWanted = and(gt(change_seq, after), ne(generation, IMPORTED_GENERATION));
+    return keyed(
+      await on.orm
+        .select(ITEM)
+        .from(item)
+        .innerJoin(source, inTopic(topicId))
+        .where(isWanted)
+        .orderBy(change_seq)
+        .limit(limit),
+    );
+  },
+
+  searchItems: async (search) => items(on, await findItems(on, search)),
+});

@@ -1,0 +1,133 @@
+import { and, eq, inArray, lte, sql } from 'drizzle-orm';
+import type { ItemWrite } from '../../items/types.js';
+import { chunksBySize } from '../../util/collections.js';
+import { MIB } from '../../util/limits.js';
+import { ITEM_LABELS, ITEM_PLACE, ITEM_TEXTS } from '../rows.js';
+import type { ItemWrites } from '../storage.js';
+import { counter, formerEvent, sourceItem as item, source } from './schema.js';
+import { addToIndex, removeFromIndex } from './search-index.js';
+import type { Session } from './session.js';
+import { givenRows, insertRows, KEEP_OLD, matches, updateRows } from './statements.js';
+
+const KEY = ['source_id', 'item_id'];
+const REWRITTEN = [...ITEM_LABELS, ...ITEM_TEXTS, ...ITEM_PLACE, 'change_seq', 'imported_at', 'backlog'];
+const CHARACTERS_AT_ONCE = 2 * MIB;
+
+/** The counter's row stays locked until the commit, so the numbers' order is commit order. A sequence's is not. */
+async function takeNumbers(on: Session, count: number): Promise<number> {
+  const [taken] = await on.orm
+    .update(counter)
+    .set({ value: sql`${counter.value} + ${count}` })
+    .where(eq(counter.name, 'change_seq'))
+    .returning();
+  return (taken?.value ?? 0) - count + 1;
+}
+
+async function writeItems(on: Session, items: ItemWrite[]): Promise<void> {
+  const edited = items.filter((each) => !each.isNew);
+  const { source_id, item_id, change_seq, article } = item;
+  const before =
+    edited.length > 0
+      ? await on.orm
+          .select({ source_id, item_id, change_seq, article })
+          .from(item)
+          .where(matches(item, KEY, edited))
+      : [];
+  await removeFromIndex(on, before);
+  const articles = new Map(before.map((it) => [it.source_id + it.item_id, it.article]));
+
+  const first = await takeNumbers(on, items.length);
+  const rows = items.map(({ entry, ...own }, i) => ({
+    ...entry,
+    ...own,
+    change_seq: first + i,
+    first_seen_at: own.last_seen_at,
+    article: articles.get(own.source_id + own.item_id) ?? null,
+  }));
+  await insertRows(
+    on,
+    item,
+    rows.filter((row) => row.isNew),
+  );
+  await updateRows(
+    on,
+    item,
+    KEY,
+    REWRITTEN,
+    rows.filter((row) => !row.isNew),
+  );
+  await addToIndex(on, rows);
+}
+
+export const itemWrites = (on: Session): ItemWrites => ({
+  async applyItemPlans(plans) {
+    await updateRows(
+      on,
+      item,
+      KEY,
+      ITEM_PLACE,
+      plans.flatMap((plan) => plan.moved),
+    );
+    await updateRows(
+      on,
+      item,
+      KEY,
+      ITEM_LABELS,
+      plans.flatMap((plan) => plan.relabelled),
+    );
+    await updateRows(
+      on,
+      item,
+      KEY,
+      ['past_key'],
+      plans.flatMap((plan) => plan.departed),
+    );
+    await insertRows(
+      on,
+      formerEvent,
+      plans.flatMap((plan) => plan.formerEvents),
+      KEEP_OLD,
+    );
+    const sizeOf = ({ entry }: ItemWrite): number => 500 + entry.description.length + (entry.content?.length ?? 0);
+    for (const some of chunksBySize(
+      plans.flatMap((plan) => plan.written),
+      CHARACTERS_AT_ONCE,
+      sizeOf,
+    ))
+      await writeItems(on, some);
+  },
+
+  async restampItems(stamps) {
+    if (stamps.length === 0) return;
+    await on.orm.execute(sql`
+      UPDATE ${item} SET generation = given.generation, last_seen_at = given.last_seen_at
+      FROM ${givenRows(stamps, { source_id: 'text', generation: 'bigint', last_seen_at: 'text' })}
+      WHERE ${item.source_id} = given.source_id AND ${item.generation} = given.generation - 1`);
+  },
+
+  async saveArticle(key, article) {
+    const saved = await on.orm
+      .update(item)
+      .set({ article })
+      .where(matches(item, KEY, [key]))
+      .returning();
+    await removeFromIndex(on, saved);
+    await addToIndex(on, saved);
+  },
+
+  async deleteItems(refs) {
+    const gone = await on.orm
+      .delete(item)
+      .where(matches(item, ['change_seq', 'generation'], refs))
+      .returning({ change_seq: item.change_seq });
+    await removeFromIndex(on, gone);
+    return gone.length;
+  },
+
+  async deleteFormerEvents(topicId, replacedUntil) {
+    const sources = on.orm.select({ key: source.source_id }).from(source).where(eq(source.topic_id, topicId));
+    await on.orm
+      .delete(formerEvent)
+      .where(and(inArray(formerEvent.source_id, sources), lte(formerEvent.replaced_at, replacedUntil)));
+  },
+});

@@ -1,0 +1,104 @@
+// Nothing here outlasts a transaction, neither a setting nor a lock nor a prepared statement, so PgBouncer can pool by transaction.
+import pLimit from 'p-limit';
+import type { PoolClient, QueryResult } from 'pg';
+import pg from 'pg';
+import { explainPostgresError, isOutage } from './errors.js';
+import { Session } from './session.js';
+
+const MAX_TRANSACTIONS = 10;
+/** For connecting, and for a first statement that has no work in it. */
+const ANSWER_WITHIN_MS = 4000;
+/** A server that has said nothing for this long in mid-statement is taken to be gone. */
+const SILENCE_MS = 300_000;
+
+const STATE = 'SELECT extract(epoch FROM clock_timestamp()) * 1000 AS now, pg_current_snapshot()::text AS version';
+
+export class Pool {
+  /** False from a failure to reach the server until the next success. */
+  isReachable = true;
+  /** The transactions that the server had seen when the last of ours began. */
+  version = '';
+  private readonly clients: pg.Pool;
+  /** pg's own queue would count a wait for a free connection as a server that does not answer. */
+  private readonly limit = pLimit(MAX_TRANSACTIONS);
+  private clockOffset = 0;
+
+  constructor(
+    readonly url: string,
+    private readonly hostId: string,
+  ) {
+    this.clients = new pg.Pool({
+      connectionString: url,
+      fallback_application_name: 'skrya-store',
+      max: MAX_TRANSACTIONS + 1,
+      connectionTimeoutMillis: ANSWER_WITHIN_MS,
+      query_timeout: SILENCE_MS,
+      keepAlive: true,
+      allowExitOnIdle: true,
+    });
+    // A connection that breaks fails its statement, or leaves the pool. Unheard, the event would end the process.
+    this.clients.on('error', () => {}).on('connect', (client) => client.on('error', () => {}));
+  }
+
+  /** The server's time. This machine's clock only counts the moments since the server last told it. */
+  now(): number {
+    return Math.round(performance.now() + this.clockOffset);
+  }
+
+  /** `begin` starts the transaction, and must not wait for anything. */
+  transaction<T>(begin: string, work: (session: Session) => Promise<T>): Promise<T> {
+    return this.limit(() => this.run(begin, work));
+  }
+
+  /** Asks the server for its state, even while every other connection is waiting. */
+  ping(): Promise<void> {
+    return this.run('BEGIN', async () => {});
+  }
+
+  close(): Promise<void> {
+    return this.clients.end();
+  }
+
+  private async run<T>(begin: string, work: (session: Session) => Promise<T>): Promise<T> {
+    const client = await this.begin(begin).catch((error: unknown) => this.fail(error));
+    const session = new Session(client, this.hostId);
+    try {
+      const result = await work(session);
+      await session.query('COMMIT');
+      client.release();
+      return result;
+    } catch (error) {
+      const isBroken = session.failure !== undefined && isOutage(session.failure);
+      client.release(
+        isBroken ||
+          (await client.query('ROLLBACK').then(
+            () => false,
+            () => true,
+          )),
+      );
+      if (session.failure === undefined) throw error;
+      return this.fail(session.failure);
+    }
+  }
+
+  private async begin(begin: string): Promise<PoolClient> {
+    const client = await this.clients.connect();
+    try {
+      const query = { text: `${begin}; SET LOCAL jit = off; ${STATE}`, query_timeout: ANSWER_WITHIN_MS };
+      const answers = (await client.query(query)) as unknown as QueryResult[];
+      const { now, version } = answers.at(-1)?.rows[0] ?? {};
+      this.clockOffset = Number(now) - performance.now();
+      this.version = version;
+      this.isReachable = true;
+      return client;
+    } catch (error) {
+      client.release(true);
+      throw error;
+    }
+  }
+
+  private fail(error: unknown): never {
+    if (isOutage(error)) this.isReachable = false;
+    throw explainPostgresError(error, this.url);
+  }
+}

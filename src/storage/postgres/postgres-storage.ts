@@ -1,0 +1,111 @@
+import { WholeFile } from '../sqlite/whole-file.js';
+import type { Lock, ReadTx, SqlValue, Storage, WriteOptions, WriteTx } from '../storage.js';
+import { digestOperations } from './digests.js';
+import { nameOf } from './errors.js';
+import { exchangeOperations, sharedFiles } from './host-state.js';
+import { itemReads } from './item-reads.js';
+import { itemWrites } from './item-writes.js';
+import { lockStatements } from './locks.js';
+import { migrate } from './migrate.js';
+import { notifyOperations } from './notifications.js';
+import { Pool } from './pool.js';
+import { runQuery } from './raw-sql.js';
+import type { Session } from './session.js';
+import { sourceOperations } from './sources.js';
+import type { Counts } from './transfer.js';
+import { copyFromFile, copyIntoFile } from './transfer.js';
+
+/** With READ COMMITTED, each statement would have a snapshot of its own. */
+const BEGIN_READ = 'BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY';
+/** Each statement sees all that was committed before it, so a write that has its lock needs no second try. A frozen host loses its locks. */
+const BEGIN_WRITE = "BEGIN ISOLATION LEVEL READ COMMITTED; SET LOCAL idle_in_transaction_session_timeout = '60s'";
+
+const INDEX_FAULTS = `SELECT count(*) FILTER (WHERE entry.length IS NULL)::int AS "Items that the search index lacks",
+  count(*) FILTER (WHERE item.item_id IS NULL)::int AS "Entries of the search index whose item is gone"
+  FROM source_item item FULL JOIN item_search entry USING (change_seq)`;
+
+const transactionOn = (on: Session): WriteTx => ({
+  ...sourceOperations(on),
+  ...itemReads(on),
+  ...itemWrites(on),
+  ...digestOperations(on),
+  ...exchangeOperations(on),
+  ...notifyOperations(on),
+  sharedFiles: sharedFiles(on),
+});
+
+/** Every commit is durable. One that a restart took back could have shown a reader its change numbers. */
+export class PostgresStorage implements Storage {
+  constructor(
+    private readonly pool: Pool,
+    private readonly patienceMs: number,
+  ) {}
+
+  get usable(): boolean {
+    return this.pool.isReachable;
+  }
+
+  now(): number {
+    return this.pool.now();
+  }
+
+  read<T>(work: (tx: ReadTx) => Promise<T>): Promise<T> {
+    return this.pool.transaction(BEGIN_READ, (on) => work(transactionOn(on)));
+  }
+
+  write<T>(
+    lock: Lock,
+    work: (tx: WriteTx) => Promise<T>,
+    { patienceMs = this.patienceMs }: WriteOptions = {},
+  ): Promise<T> {
+    return this.pool.transaction(BEGIN_WRITE, async (on) => {
+      await on.query(lockStatements(lock, patienceMs));
+      return work(transactionOn(on));
+    });
+  }
+
+  query(text: string, values: readonly SqlValue[]): ReturnType<Storage['query']> {
+    return this.pool.transaction(BEGIN_READ, (on) => runQuery(on, this.pool.url, text, values));
+  }
+
+  async version(): Promise<string> {
+    await this.pool.ping();
+    return this.pool.version;
+  }
+
+  /** The server's autovacuum does that. */
+  async compact(): Promise<void> {}
+
+  /** The server keeps its own pages and keys sound. */
+  async findDamage(): Promise<string[]> {
+    const { rows } = await this.pool.transaction(BEGIN_READ, (on) => on.query(INDEX_FAULTS));
+    return Object.entries<number>(rows[0]).flatMap(([what, count]) => (count > 0 ? `${what}: ${count}` : []));
+  }
+
+  copyTo(path: string): Promise<void> {
+    return WholeFile.write(path, (file) => this.pool.transaction(BEGIN_READ, (on) => copyIntoFile(on, file)));
+  }
+
+  /** Fills this database, which must be empty, from a SQLite store. */
+  copyFrom(path: string): Promise<{ copied: boolean; rows: Counts }> {
+    return WholeFile.read(path, (file) =>
+      this.pool.transaction(BEGIN_WRITE, (on) => copyFromFile(on, file, nameOf(this.pool.url))),
+    );
+  }
+
+  close(): Promise<void> {
+    return this.pool.close();
+  }
+}
+
+/** Makes the tables if there are none, and brings them to the current format. `hostId` stands for the data root. */
+export async function openPostgres(url: string, hostId: string, patienceMs: number): Promise<PostgresStorage> {
+  const pool = new Pool(url, hostId);
+  try {
+    await migrate(pool);
+    return new PostgresStorage(pool, patienceMs);
+  } catch (error) {
+    await pool.close();
+    throw error;
+  }
+}

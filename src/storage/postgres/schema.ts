@@ -1,0 +1,365 @@
+// The tables of ../sqlite/schema.ts, which explains them, and a few more for the hosts. A test keeps the two alike.
+// After a change here, run `npm run migrations`.
+import { sql } from 'drizzle-orm';
+import {
+  bigint,
+  boolean,
+  customType,
+  doublePrecision,
+  foreignKey,
+  index,
+  integer as int4,
+  pgTable,
+  pgView,
+  primaryKey,
+  uniqueIndex,
+} from 'drizzle-orm/pg-core';
+import type { Match } from '../../digests/types.js';
+import type { IntervalReason, Outcome, Status } from '../../sources/types.js';
+import type { ErrorKind } from '../../util/failure.js';
+
+/** It sorts by its bytes, as in SQLite, whatever the database's locale. */
+const text = customType<{ data: string }>({ dataType: () => 'text COLLATE "C"' });
+const integer = () => bigint({ mode: 'number' });
+const flag = () => boolean().notNull();
+
+export const topic = pgTable('topic', { topic_id: text().primaryKey() });
+
+/** Each host writes its own exports, so what SQLite keeps in `topic` is kept here for each of them. */
+export const hostTopic = pgTable(
+  'host_topic',
+  {
+    host_id: text().notNull(),
+    topic_id: text().notNull(),
+    started_export: integer().notNull().default(0),
+    published_export: integer().notNull().default(0),
+    archived_hash: text(),
+    adopted_hash: text(),
+    recorded_hash: text(),
+    lost_at: text(),
+    health_inputs: text(),
+    ingest_inputs: text(),
+  },
+  (table) => [primaryKey({ columns: [table.host_id, table.topic_id] })],
+);
+
+export const sharedFile = pgTable(
+  'shared_file',
+  {
+    topic_id: text().notNull(),
+    name: text().notNull(),
+    revision: integer().notNull(),
+    hash: text().notNull(),
+    earlier_hashes: text().notNull(),
+    content: text(),
+  },
+  (table) => [primaryKey({ columns: [table.topic_id, table.name] })],
+);
+
+/** Which revision of each shared file a host last had. */
+export const hostFile = pgTable(
+  'host_file',
+  { host_id: text().notNull(), topic_id: text().notNull(), name: text().notNull(), hash: text().notNull() },
+  (table) => [primaryKey({ columns: [table.host_id, table.topic_id, table.name] })],
+);
+
+/** The index finds the items that have some words, and `title` and `body` tell whether those are adjacent. */
+export const itemSearch = pgTable(
+  'item_search',
+  {
+    change_seq: integer().primaryKey(),
+    length: int4().notNull(),
+    words: int4().array().notNull(),
+    title: text().notNull(),
+    body: text().notNull(),
+  },
+  (table) => [index('item_by_word').using('gin', table.words)],
+);
+
+export const source = pgTable(
+  'source',
+  {
+    source_id: text().primaryKey(),
+    topic_id: text().notNull(),
+    id: text().notNull(),
+    name: text().notNull(),
+    type: text().notNull(),
+    url: text(),
+    enabled: flag(),
+    declared: flag(),
+    position: integer().notNull(),
+    weight: doublePrecision().notNull(),
+    ttl_seconds: integer(),
+    removed_at: text(),
+    reach_hash: text().notNull(),
+    read_hash: text().notNull(),
+    timing_hash: text().notNull(),
+
+    status: text().$type<Status>().notNull(),
+    generation: integer().notNull(),
+    item_count: integer().notNull(),
+    fetched_at: text(),
+    last_success_at: text(),
+    expires_at: text(),
+    stale_until: text(),
+    next_fetch_at: text(),
+    retry_after: text(),
+    error_count: integer().notNull(),
+    last_error: text(),
+    last_error_kind: text().$type<ErrorKind>(),
+    last_error_at: text(),
+    failing_since: text(),
+    offline_reason: text(),
+    attempts: integer().notNull(),
+    recent: text().notNull(),
+
+    etag: text(),
+    last_modified: text(),
+    validated_url_hash: text(),
+    body_hash: text(),
+    full_fetch_at: text(),
+    feed_ttl_seconds: integer(),
+    max_age_seconds: integer(),
+
+    moved_to: text(),
+    garbled: flag(),
+    truncated: flag(),
+    last_new_at: text(),
+    usual_gap_seconds: integer(),
+
+    refresh_owner: text(),
+    refresh_locked_until: text(),
+
+    tried_secrets: text().notNull().default(''),
+    resets: text().notNull().default(''),
+    turnover_seconds: integer(),
+    interval_seconds: integer(),
+    interval_reason: text().$type<IntervalReason>(),
+    gap_from: text(),
+    gap_to: text(),
+  },
+  (table) => [index('source_by_topic').on(table.topic_id)],
+);
+
+export const sourceItem = pgTable(
+  'source_item',
+  {
+    source_id: text()
+      .notNull()
+      .references(() => source.source_id),
+    item_id: text().notNull(),
+    generation: integer().notNull(),
+    rank: integer().notNull(),
+    change_seq: integer().notNull(),
+    event_id: text().notNull(),
+    content_hash: text().notNull(),
+    text_hash: text().notNull(),
+    published_at: text(),
+    first_seen_at: text().notNull(),
+    last_seen_at: text().notNull(),
+    imported_at: text(),
+    backlog: flag(),
+    guid_shared: flag(),
+    link_shared: flag(),
+    guid: text(),
+    url: text().notNull(),
+    title: text().notNull(),
+    source_name: text(),
+    extra: text(),
+    description: text().notNull(),
+    content: text(),
+    author: text(),
+    categories: text(),
+    enclosures: text(),
+    comments_url: text(),
+    image_url: text(),
+    article: text(),
+
+    past_key: text(),
+  },
+  (table) => [
+    primaryKey({ columns: [table.source_id, table.item_id] }),
+    index('item_by_generation').on(table.source_id, table.generation, table.last_seen_at),
+    uniqueIndex('item_by_change').on(table.change_seq),
+    index('item_by_event').on(table.event_id),
+    index('past_item_by_key').on(table.source_id, table.past_key).where(sql`past_key IS NOT NULL`),
+    index('past_item_by_text').on(table.source_id, table.content_hash).where(sql`past_key IS NOT NULL`),
+    index('past_item_by_guid')
+      .on(table.source_id, table.guid)
+      .where(sql`past_key IS NOT NULL AND NOT guid_shared`),
+  ],
+);
+
+export const formerEvent = pgTable(
+  'former_event',
+  {
+    source_id: text().notNull(),
+    item_id: text().notNull(),
+    event_id: text().notNull(),
+    content_hash: text().notNull(),
+    replaced_at: text().notNull(),
+    title: text(),
+    url: text(),
+  },
+  (table) => [
+    primaryKey({ columns: [table.source_id, table.item_id, table.event_id] }),
+    foreignKey({
+      columns: [table.source_id, table.item_id],
+      foreignColumns: [sourceItem.source_id, sourceItem.item_id],
+    }).onDelete('cascade'),
+  ],
+);
+
+export const fetchLog = pgTable(
+  'fetch_log',
+  {
+    source_id: text()
+      .notNull()
+      .references(() => source.source_id, { onDelete: 'cascade' }),
+    attempt: integer().notNull(),
+    started_at: text().notNull(),
+    outcome: text().$type<Exclude<Outcome, 'skipped'>>().notNull(),
+    http_status: integer(),
+    duration_ms: integer().notNull(),
+    bytes: integer(),
+    new_items: integer().notNull(),
+    updated_items: integer().notNull(),
+    error: text(),
+    error_kind: text().$type<ErrorKind>(),
+    status_before: text().$type<Status>().notNull(),
+    status_after: text().$type<Status>().notNull(),
+  },
+  (table) => [primaryKey({ columns: [table.source_id, table.attempt] })],
+);
+
+export const digest = pgTable(
+  'digest',
+  {
+    digest_seq: integer().primaryKey().generatedByDefaultAsIdentity(),
+    topic_id: text().notNull(),
+    channel: text().notNull(),
+    digest_id: text().notNull(),
+    recorded_at: text().notNull(),
+  },
+  (table) => [uniqueIndex('digest_by_id').on(table.topic_id, table.channel, table.digest_id)],
+);
+
+export const digestItem = pgTable(
+  'digest_item',
+  {
+    digest_seq: integer()
+      .notNull()
+      .references(() => digest.digest_seq, { onDelete: 'cascade' }),
+    story: integer().notNull(),
+    delivered: flag(),
+    source_id: text().notNull(),
+    item_id: text().notNull(),
+    event_id: text().notNull(),
+    content_hash: text().notNull(),
+    title: text().notNull(),
+    url: text().notNull(),
+    link_shared: flag(),
+    source_name: text(),
+    published_at: text(),
+    first_seen_at: text().notNull(),
+    position: integer().notNull().default(0),
+    match: text().$type<Match>(),
+    description: text(),
+  },
+  (table) => [primaryKey({ columns: [table.digest_seq, table.source_id, table.item_id] })],
+);
+
+export const declaredItem = pgTable(
+  'declared_item',
+  { source_id: text().notNull(), item_id: text().notNull(), story_key: text().notNull() },
+  (table) => [
+    primaryKey({ columns: [table.source_id, table.item_id] }),
+    foreignKey({
+      columns: [table.source_id, table.item_id],
+      foreignColumns: [sourceItem.source_id, sourceItem.item_id],
+    }).onDelete('cascade'),
+  ],
+);
+
+export const importedFile = pgTable(
+  'imported_file',
+  {
+    host_id: text().notNull(),
+    topic_id: text().notNull(),
+    name: text().notNull(),
+    sha256: text().notNull(),
+    taken_at: text().notNull(),
+  },
+  (table) => [primaryKey({ columns: [table.host_id, table.topic_id, table.name] })],
+);
+
+export const hostHold = pgTable('host_hold', { host_hash: text().primaryKey(), until: text().notNull() });
+
+export const notification = pgTable('notification', {
+  id: text().primaryKey(),
+  serial: integer().notNull(),
+  target_id: text().notNull(),
+  source_id: text().notNull(),
+  name: text().notNull(),
+  status_before: text().$type<Status>().notNull(),
+  status_after: text().$type<Status>().notNull(),
+  error: text(),
+  error_kind: text().$type<ErrorKind>(),
+  changed_at: text().notNull(),
+  held_until: text(),
+  next_try_at: text(),
+  claimed_until: text(),
+  failures: integer().notNull(),
+  last_failure: text(),
+  ended_at: text(),
+});
+
+export const counter = pgTable('counter', { name: text().primaryKey(), value: integer().notNull() });
+
+export const latestItem = pgView('latest_item', {
+  topic_id: text().notNull(),
+  source_id: text().notNull(),
+  item_id: text().notNull(),
+  generation: integer().notNull(),
+  rank: integer().notNull(),
+  event_id: text().notNull(),
+  title: text().notNull(),
+  url: text().notNull(),
+  description: text().notNull(),
+  content: text(),
+  content_hash: text().notNull(),
+  source_name: text().notNull(),
+  published_at: text(),
+  first_seen_at: text().notNull(),
+  last_seen_at: text().notNull(),
+}).as(sql`
+  SELECT s.topic_id, i.source_id, i.item_id, i.generation, i.rank, i.event_id, i.title, i.url, i.description,
+    i.content, i.content_hash, coalesce(i.source_name, s.name) AS source_name, i.published_at, i.first_seen_at,
+    i.last_seen_at
+  FROM source s JOIN source_item i ON i.source_id = s.source_id AND i.generation = s.generation`);
+
+export const sourceHealth = pgView('source_health', {
+  source_id: text().notNull(),
+  topic_id: text().notNull(),
+  name: text().notNull(),
+  status: text().$type<Status>().notNull(),
+  freshness: text(),
+  error_count: integer().notNull(),
+  last_error: text(),
+  last_error_kind: text().$type<ErrorKind>(),
+  failing_since: text(),
+  offline_reason: text(),
+  last_success_at: text(),
+  next_fetch_at: text(),
+  generation: integer().notNull(),
+  item_count: integer().notNull(),
+  recent: text().notNull(),
+}).as(sql`
+  SELECT source_id, topic_id, name, status,
+    CASE WHEN expires_at IS NULL THEN NULL
+      WHEN expires_at > to_char(now() AT TIME ZONE 'UTC', 'YYYY-MM-DD"T"HH24:MI:SS"Z"') THEN 'fresh'
+      WHEN stale_until > to_char(now() AT TIME ZONE 'UTC', 'YYYY-MM-DD"T"HH24:MI:SS"Z"') THEN 'stale'
+      ELSE 'expired' END AS freshness,
+    error_count, last_error, last_error_kind, failing_since, offline_reason, last_success_at, next_fetch_at,
+    generation, item_count, recent
+  FROM source WHERE enabled AND removed_at IS NULL`);

@@ -1,0 +1,67 @@
+import type { SQL } from 'drizzle-orm';
+import { and, eq, not, or, sql } from 'drizzle-orm';
+import type { ItemSearch } from '../../items/types.js';
+import { tokensOf } from '../../util/query/matcher.js';
+import type { Phrase, Query } from '../../util/query/query.js';
+import { MOST_SCORED, TITLE_WEIGHT } from '../rows.js';
+import { itemSearch as entry, sourceItem as item, source } from './schema.js';
+import { spacedOut, wordNumbers } from './search-index.js';
+import type { Session } from './session.js';
+
+const DATE = sql`coalesce(${item.published_at}, ${item.first_seen_at})`;
+/** How rare a word is, and how long an item usually, is judged by this many of the newest items. */
+const SAMPLE = 5000;
+/** Further phrases still match, but add nothing to the score. */
+const MOST_SCORED_PHRASES = 32;
+
+const textOf = (phrase: Phrase): string => spacedOut(tokensOf(phrase));
+const hasWordsOf = (phrase: Phrase): SQL => sql`${entry.words} @> ${wordNumbers(tokensOf(phrase))}::int[]`;
+const has = (phrase: Phrase): SQL =>
+  sql`(${hasWordsOf(phrase)} AND (strpos(${entry.title}, ${textOf(phrase)}) > 0 OR strpos(${entry.body}, ${textOf(phrase)}) > 0))`;
+const matchesQuery = (query: Query): SQL => or(...query.map((phrases) => and(...phrases.map(has)))) ?? sql`false`;
+
+function matching({ query, without = [], topicId, sourceId, since, before }: ItemSearch): SQL {
+  const sources = and(
+    topicId ? eq(source.topic_id, topicId) : undefined,
+    sourceId ? eq(source.id, sourceId) : undefined,
+  );
+  const conditions = and(
+    query ? matchesQuery(query) : undefined,
+    not(matchesQuery(without)),
+    sources && sql`${item.source_id} IN (SELECT ${source.source_id} FROM ${source} WHERE ${sources})`,
+    since ? sql`${DATE} >= ${since}` : undefined,
+    before ? sql`${DATE} < ${before}` : undefined,
+  );
+  return sql`FROM ${entry} JOIN ${item} USING (change_seq) WHERE ${conditions}`;
+}
+
+/** Okapi BM25 with the constants of SQLite's FTS5, so that both give one order. */
+function byRelevance(search: ItemSearch, query: Query): SQL {
+  const phrases = query.flat().slice(0, MOST_SCORED_PHRASES);
+  const holders = phrases.map(
+    (phrase, i) => sql`count(*) FILTER (WHERE ${has(phrase)})::float AS ${sql.raw(`holders${i}`)}`,
+  );
+  const scores = phrases.map((phrase, i) => {
+    const text = textOf(phrase);
+    const countIn = (column: SQL): SQL =>
+      sql`(octet_length(${column}) - octet_length(replace(${column}, ${text}, ''))) / ${Buffer.byteLength(text)}`;
+    const hits = sql`(${TITLE_WEIGHT} * (${countIn(sql`title`)}) + ${countIn(sql`body`)})`;
+    const held = sql.raw(`holders${i}`);
+    return sql`greatest(ln((size - ${held} + 0.5) / (${held} + 0.5)), 1e-6) * ${hits} * 2.2 / (${hits} + 1.2 * (0.25 + 0.75 * length / usual))`;
+  });
+  return sql`
+    WITH sample AS MATERIALIZED (
+      SELECT count(*) AS size, greatest(avg(length)::float, 1) AS usual, ${sql.join(holders, sql`, `)}
+      FROM (SELECT * FROM ${entry} ORDER BY change_seq DESC LIMIT ${SAMPLE}) ${entry})
+    SELECT change_seq FROM sample, (
+      SELECT change_seq, ${entry.title}, ${entry.body}, ${entry.length} ${matching(search)} ORDER BY change_seq DESC LIMIT ${MOST_SCORED}) found
+    ORDER BY ${sql.join(scores, sql` + `)} DESC, change_seq DESC`;
+}
+
+export async function findItems(on: Session, search: ItemSearch): Promise<{ change_seq: number }[]> {
+  const { query, sort, limit, offset = 0 } = search;
+  const byDate = (): SQL => sql`SELECT change_seq ${matching(search)} ORDER BY ${DATE} DESC, change_seq DESC`;
+  const ordered = query === null || sort === 'date' ? byDate() : byRelevance(search, query);
+  const { rows } = await on.orm.execute(sql`${ordered} LIMIT ${limit} OFFSET ${offset}`);
+  return rows.map((row) => ({ change_seq: Number(row.change_seq) }));
+}

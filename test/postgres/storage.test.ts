@@ -1,0 +1,82 @@
+import Sqlite from 'better-sqlite3';
+import { expect, test } from 'vitest';
+import { openPostgres } from '../../src/storage/postgres/postgres-storage.js';
+import { dataRoot } from '../helpers/root.js';
+import { storageContract } from '../storage/contract.js';
+import { psql } from './server.mjs';
+
+storageContract('PostgreSQL', async () => {
+  const { databaseUrl } = dataRoot();
+  return () => openPostgres(databaseUrl, 'host', 5000);
+});
+
+test('the two schemas have the same tables, views, columns and indexes', async () => {
+  const root = dataRoot();
+  const store = await root.open();
+  await root.open({ databaseUrl: '' });
+  const file = new Sqlite(root.file('store.sqlite'), { readonly: true });
+  const ofFile = (query) => file.prepare(query).pluck().all();
+  const ofServer = async (query) => (await store.sql(query)).map(({ line }) => line);
+  const TYPES = "CASE data_type WHEN 'text' THEN 'TEXT' WHEN 'double precision' THEN 'REAL' ELSE 'INTEGER' END";
+
+  const inFile =
+    ofFile(`SELECT m.name || '.' || c.name || iif(m.type = 'view', '', ' ' || upper(c.type) || ' ' || c."notnull")
+    FROM sqlite_master m, pragma_table_info(m.name) c WHERE m.name NOT LIKE 'item_search%' AND m.name NOT LIKE 'sqlite%'`);
+  const inServer = await ofServer(`SELECT replace(table_name, 'host_topic', 'topic') || '.' || column_name
+      || CASE table_type WHEN 'VIEW' THEN '' ELSE ' ' || ${TYPES} || ' ' || (is_nullable = 'NO')::int END AS line
+    FROM information_schema.columns JOIN information_schema.tables USING (table_schema, table_name)
+    WHERE table_schema = current_schema() AND column_name <> 'host_id'
+      AND table_name NOT IN ('topic', 'item_search', 'shared_file', 'host_file', 'store_format')`);
+  expect(inFile.length).toBeGreaterThan(150);
+  expect(inServer.sort()).toEqual(inFile.sort());
+  expect(await ofServer('SELECT indexname AS line FROM pg_indexes WHERE schemaname = current_schema()')).toEqual(
+    expect.arrayContaining(ofFile("SELECT name FROM sqlite_master WHERE type = 'index' AND sql IS NOT NULL")),
+  );
+  file.close();
+});
+
+test('a query takes either kind of placeholder, and can change nothing', async () => {
+  const root = dataRoot([{ id: 'a', type: 'runtime-retrieval' }]);
+  const store = await root.open();
+  for (const mark of ['?', '$1'])
+    expect(
+      await store.sql(`SELECT enabled, count(*) AS n, '?' AS q FROM source WHERE id = ${mark} GROUP BY 1`, ['a']),
+    ).toEqual([{ enabled: 1, n: 1, q: '?' }]);
+  for (const query of [
+    'SELECT 1; COMMIT; DELETE FROM source',
+    'WITH d AS (DELETE FROM source RETURNING 1) SELECT * FROM d',
+    'COMMIT',
+    'SELECT $1::int',
+  ])
+    await expect(store.sql(query)).rejects.toMatchObject({ code: 'invalid_input' });
+  expect(await store.sql('SELECT id FROM source')).toEqual([{ id: 'a' }]);
+});
+
+test('a newer database is refused', async () => {
+  const root = dataRoot();
+  await root.open();
+  psql(root.databaseUrl, 'UPDATE store_format SET version = 999');
+  await expect(root.open()).rejects.toThrow('newer skrya-store');
+});
+
+test('search gives the order that SQLite gives, also far into a long text', async () => {
+  const filler = (n) => Array.from({ length: n }, (_, i) => `w${'abcdefg'[i % 7]}`).join(' ');
+  const items = [
+    { title: 'Chips and more chips', summary: filler(5) },
+    { title: 'A chip', summary: `${filler(40)} 芯片出口` },
+    { title: '芯片', summary: 'running chips chips chips' },
+    { title: 'Long', content: `${filler(20_000)} solid state 出口，芯片` },
+    ...[1, 2, 3, 4, 5, 6].map((n) => ({ title: `Other ${n}`, summary: `state solid ${filler(n)}` })),
+  ];
+  const answers = [];
+  for (const options of [{}, { databaseUrl: '' }]) {
+    const store = await dataRoot([]).open(options);
+    await store.ingest('news', { data: { items } });
+    const found = [];
+    for (const words of ['chip', '芯片', '芯片出口', '"solid state"', 'state OR run', 'nul\0 c++'])
+      found.push((await store.search(words)).events.map(({ title }) => title));
+    answers.push(found);
+  }
+  expect(answers[0]).toEqual(answers[1]);
+  expect(answers[0].map((titles) => titles.length)).toEqual([3, 3, 1, 1, 8, 0]);
+});
