@@ -14,6 +14,9 @@ process.on('exit', () => rmSync(scratch, { recursive: true, force: true }));
 const { NODE_EXTRA_CA_CERTS, ...plainEnvironment } = process.env;
 export const ENVIRONMENT = plainEnvironment;
 
+/** The PostgreSQL URL of each data root that has one. */
+export const DATABASE_URLS = new Map();
+
 export const newFolder = () => mkdtempSync(join(scratch, 'run-'));
 export const percentile = (values, share) =>
   values.toSorted((a, b) => a - b)[Math.ceil(values.length * share) - 1];
@@ -45,7 +48,9 @@ export async function timed(program, args, env = {}) {
 /** One run of the command with `--json`, with its peak memory and the bytes that it wrote to files. */
 export async function timedCommand(root, ...words) {
   const args = ['-r', PEAK_MEMORY, COMMAND, ...words, '--json', '--data-root', root];
-  const { seconds, stdout, stderr } = await timed(process.execPath, args);
+  const { seconds, stdout, stderr } = await timed(process.execPath, args, {
+    SKRYA_DATABASE_URL: DATABASE_URLS.get(root) ?? '',
+  });
   const [, peak, written] = /peak (\d+) written (\d+)/.exec(stderr).map(Number);
   return { seconds, stdout, megabytes: peak / 1024, written: written - Buffer.byteLength(stdout) };
 }

@@ -8,12 +8,11 @@ import { ENGLISH, seededRandom } from './prose.mjs';
 
 const ROUNDS = 3;
 const TIMEOUT_SECONDS = 20;
-const secondsOf = (runs) => median(runs.map(({ seconds }) => seconds));
+export const secondsOf = (runs) => median(runs.map(({ seconds }) => seconds));
 
 /** An empty store, then 10% of the feeds changed, then none. The peer takes each step right after us. */
-async function threeSteps(server, withPeer) {
+export async function threeSteps(server, withPeer, root = dataRoot({ bench: server.urls })) {
   const feeds = server.urls.length;
-  const root = dataRoot({ bench: server.urls });
   const peer = withPeer ? newsboat(server.urls) : null;
   const step = async (expected, items) => ({
     ours: await timedRefresh(root, expected),
@@ -27,7 +26,7 @@ async function threeSteps(server, withPeer) {
   return [empty, changed, await step({ not_modified: feeds }, feeds * 30 + added)];
 }
 
-const STEPS = [
+export const STEPS = [
   ['empty store', 0.18],
   ['10% changed', 0.35],
   ['none changed', 0.35],

@@ -2,6 +2,7 @@
 import { cpus } from 'node:os';
 import { eventLoop, search, service } from './embedded.mjs';
 import { polling } from './polling.mjs';
+import { besideSqlite, fourWorkers } from './postgres.mjs';
 import { idleRefresh, largeDigest, longHistory, manyClients, notModified } from './proportion.mjs';
 import { againstNewsboat, hungFeeds, largeFeeds, startUp, tenThousand } from './refresh.mjs';
 import { ranking, storyQuality } from './stories.mjs';
@@ -23,6 +24,8 @@ const PARTS = {
   history: longHistory,
   digest: largeDigest,
   clients: manyClients,
+  postgres: besideSqlite,
+  workers: fourWorkers,
 };
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS);
 if (!names.every((name) => name in PARTS)) {

@@ -122,12 +122,11 @@ export const digestMethods = (context: Context): Store['digests'] => ({
       scores: scorer ?? given.scores,
     });
   },
-  list: async (topic, options) =>
-    (await load.history()).listDigests(
-      context,
-      topicOf(context, topic),
-      optionsOf(request.digestsRequest, options),
-    ),
+  async list(topic, options) {
+    const given = optionsOf(request.digestsRequest, options);
+    await takeInSkryaDigest(context, topic);
+    return (await load.history()).listDigests(context, topicOf(context, topic), given);
+  },
   async show(topic, id, options) {
     const given = checked(request.digestId.optional(), id, 'id');
     await takeInSkryaDigest(context, topic);

@@ -82,6 +82,8 @@ export function readTargets(
     const { data: entry, error } = targetSchema.safeParse(canonical(raw));
     for (const issue of error?.issues ?? []) report(issue.path.join('.'), issue.message);
     if (!entry) continue;
+    for (const key of Object.keys(canonical(raw) as object))
+      if (!Object.hasOwn(targetSchema.shape, key)) report(key, 'is not a key of a target');
     const { url, format, chat_id, topics } = entry;
     const target: Target = {
       id: fingerprint(JSON.stringify([url, format, chat_id, topics])),

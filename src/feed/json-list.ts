@@ -19,6 +19,7 @@ const USUAL_KEYS: Partial<Record<FieldName, string[]>> = {
   description: ['description', 'summary'],
   published_at: ['published_at', 'date', 'created_at'],
 };
+const TEXT_FIELDS: FieldName[] = ['title', 'description', 'content'];
 const STRING_OR_LONG_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|(?<![\d.eE+-])-?\d{16,}(?![\d.eE])/g;
 
 /** Ids are often too long for a JavaScript number, and one that was rounded would link to nothing. */
@@ -78,6 +79,12 @@ export function readJsonList(json: string, selectors: Selectors, context: FeedCo
   if (!items || (!Array.isArray(list) && !items.every(isRecord))) throw matchesNothing('items', selectors.items);
   if (items.length > MAX_ENTRIES) throw overLimit(MAX_ENTRIES, 'entries');
   checkMainFields(selectors, items.length, (name) => items.some((item) => fieldOf(item, name, selectors)));
+  const hasText = (item: unknown): boolean => TEXT_FIELDS.some((name) => fieldOf(item, name, selectors));
+  if (items.length > 0 && !items.some(hasText))
+    throw new SourceError(
+      'parse',
+      `The items at "${shorten(selectors.items, 150)}" have no title. Give its path as fields.title`,
+    );
   const entries = items.map((item) =>
     context.finish(siteEntry((name) => fieldOf(item, name, selectors), context.baseUrl, context.timezone)),
   );

@@ -14,8 +14,9 @@ const GAP_SHOWN = 2 * DAY;
 /** The entries' times, newest first, if they run in order of date. A hot list's do not, and a daily batch has one time. */
 function streamTimes(entries: Entry[]): number[] | null {
   const times = entries.flatMap(({ published_at }) => (published_at === null ? [] : Date.parse(published_at)));
+  // Neighbours are often a little out of order, so each is compared with one further down.
   const steps = times
-    .slice(1)
+    .slice(Math.max(1, Math.floor(times.length / 4)))
     .map((time, i) => Math.sign(time - (times[i] ?? time)))
     .filter(Boolean);
   const isInOrder = Math.abs(steps.reduce((sum, step) => sum + step, 0)) >= steps.length * 0.7;
@@ -23,20 +24,27 @@ function streamTimes(entries: Entry[]): number[] | null {
   return isDated && isInOrder ? times.sort((a, b) => b - a) : null;
 }
 
-/** The period between the previous fetch and this one, if nothing of the one is in the other. */
-function gapBetween(
-  previous: KnownItem[],
-  plan: ItemPlan,
-  times: number[],
-): Pick<SourceState, 'gap_from' | 'gap_to'> | null {
+type Gap = { gap_from: string; gap_to: string };
+
+/** The period between the previous fetch and this one, if they share nothing but pinned posts, which are older. */
+function gapBetween(previous: KnownItem[], plan: ItemPlan): Gap | null {
   const seenAgain = new Set([...plan.moved, ...plan.written].map((item) => item.item_id));
-  if (previous.length === 0 || previous.some((item) => seenAgain.has(item.item_id))) return null;
-  const gap_from = previous.reduce(
-    (newest, { published_at }) => (published_at && published_at > newest ? published_at : newest),
-    '',
-  );
-  const gap_to = iso(times.at(-1) ?? 0);
-  return gap_from !== '' && gap_from < gap_to ? { gap_from, gap_to } : null;
+  const datesOf = (items: { published_at: string | null }[]): string[] =>
+    items.flatMap(({ published_at }) => published_at ?? []).sort();
+  const gone = datesOf(previous.filter((item) => !seenAgain.has(item.item_id)));
+  const [oldestGone, gap_from] = [gone[0], gone.at(-1)];
+  if (!oldestGone || !gap_from) return null;
+  const isPinned = ({ published_at }: KnownItem): boolean => published_at !== null && published_at < oldestGone;
+  if (previous.some((item) => seenAgain.has(item.item_id) && !isPinned(item))) return null;
+  const [gap_to] = datesOf(plan.written.filter((item) => item.isNew).map((item) => item.entry));
+  return gap_to && gap_from < gap_to ? { gap_from, gap_to } : null;
+}
+
+/** A new gap does not hide one that began lately: the warning then spans both. */
+function gapToShow(before: SourceState, gap: Gap | null, now: number): Pick<SourceState, keyof Gap> {
+  const { gap_from, gap_to } = before;
+  if (gap) return isAhead(gap_from, now - GAP_SHOWN) ? { ...gap, gap_from } : gap;
+  return isAhead(gap_to, now - GAP_SHOWN) ? { gap_from, gap_to } : { gap_from: null, gap_to: null };
 }
 
 /** By the dates. They may be in the wrong zone, so a window never counts as shorter than they span. */
@@ -48,12 +56,13 @@ function turnoverByDates(times: number[], now: number, hadGap: boolean): number 
 }
 
 /** By how much of the window is new since the last fetch, where those came in at the top and left the rest in place. */
-function turnoverByCount(plan: ItemPlan, size: number, elapsed: number): number {
+function turnoverByCount(before: SourceState, plan: ItemPlan, size: number, elapsed: number): number {
   const added = plan.written.filter((item) => item.isNew);
   const isAtTop = added.every((item) => item.rank <= added.length);
-  return isAtTop && added.length >= Math.max(size / 2, MIN_ENTRIES) && added.length < size
-    ? (elapsed * size) / added.length
-    : Infinity;
+  if (!isAtTop || added.length < Math.max(size / 2, MIN_ENTRIES)) return Infinity;
+  if (added.length < size) return (elapsed * size) / added.length;
+  // All is new, and nothing says how long that took. A daily batch does it too, but not at two fetches in a row.
+  return before.last_new_at === before.last_success_at ? elapsed / 2 : Infinity;
 }
 
 /** What to remember after a success. `fetched` is `null` when the feed was as before. */
@@ -68,22 +77,17 @@ export function afterLook(
   const times = fetched && streamTimes(fetched.entries);
   // After a new address or a reset, the previous fetch may have been of another feed.
   const follows = fetched !== null && before.recent.includes('+');
-  const gap =
-    follows &&
-    times &&
-    gapBetween(
-      fetched.stored.filter((it) => it.generation === before.generation),
-      fetched.plan,
-      times,
-    );
+  const previous = fetched?.stored.filter((it) => it.generation === before.generation) ?? [];
+  const gap = follows && times ? gapBetween(previous, fetched.plan) : null;
   const turnover = Math.min(
     remembered,
-    times ? turnoverByDates(times, now, Boolean(gap)) : Infinity,
-    follows && elapsed >= MINUTE ? turnoverByCount(fetched.plan, fetched.entries.length, elapsed) : Infinity,
+    times ? turnoverByDates(times, now, gap !== null) : Infinity,
+    follows && elapsed >= MINUTE
+      ? turnoverByCount(before, fetched.plan, fetched.entries.length, elapsed)
+      : Infinity,
   );
-  const isOldGap = !isAhead(before.gap_to, now - GAP_SHOWN);
   return {
     turnover_seconds: Number.isFinite(turnover) ? Math.round(Math.min(turnover, 366 * DAY) / SECOND) : null,
-    ...(gap || (isOldGap && { gap_from: null, gap_to: null })),
+    ...gapToShow(before, gap, now),
   };
 }

@@ -36,9 +36,10 @@ const TOOL_FOR_COMMAND: [command: RegExp, tool: string][] = [
 function namingTools(text: string): string {
   return text.replace(
     /`skrya-store ([^`]+)`|"((?:source|rule|thread|digest) [a-z]+[^"]*|status)"/g,
-    (whole, pasteable, quoted) => {
+    (whole, pasteable, quoted, at: number) => {
       const tool = TOOL_FOR_COMMAND.find(([command]) => command.test(pasteable ?? quoted))?.[1];
-      return tool ? `the tool ${tool}` : whole;
+      const startsSentence = at === 0 || text.endsWith('. ', at);
+      return tool ? `${startsSentence ? 'The' : 'the'} tool ${tool}` : whole;
     },
   );
 }

@@ -61,6 +61,7 @@ function toldChange(row: Notification, state: SourceState | undefined, topic: To
     to,
     error,
     advice,
+    isUntried: to === 'ok' && state?.recent.includes('+') === false,
     language: topic.language,
   };
 }

@@ -9,6 +9,8 @@ export interface ToldChange extends StatusChange {
   /** The topic's name. */
   topic: string;
   advice: string | null;
+  /** It is `ok` by a reset or an edit, and no fetch has worked since. */
+  isUntried?: boolean;
 }
 
 const STATUS_WORDS: Record<Status, Wording> = {
@@ -16,6 +18,7 @@ const STATUS_WORDS: Record<Status, Wording> = {
   degraded: both('降级', 'degraded'),
   error: both('已暂停', 'paused'),
 };
+const UNTRIED = both('已重置，尚未成功拉取', 'reset, and not yet seen to work');
 const MARKS: Record<Status, string> = { ok: '✅', degraded: '⚠️', error: '❌' };
 /** For the heading and the count of what was left out. */
 const RESERVED_BYTES = 60;
@@ -24,8 +27,9 @@ const RESERVED_BYTES = 60;
 const harmless = (text: string): string =>
   printable(text).replaceAll('@', '＠').replaceAll('<', '‹').replaceAll('](', '] (');
 
-function linesOf({ topic, name, from, to, error, advice, language }: ToldChange): string[] {
-  const change = `${MARKS[to]} ${shorten(name, 60)} (${shorten(topic, 30)}): ${STATUS_WORDS[from][language]} → ${STATUS_WORDS[to][language]}`;
+function linesOf({ topic, name, from, to, error, advice, language, isUntried }: ToldChange): string[] {
+  const [mark, word] = isUntried ? ['🔄', UNTRIED] : [MARKS[to], STATUS_WORDS[to]];
+  const change = `${mark} ${shorten(name, 60)} (${shorten(topic, 30)}): ${STATUS_WORDS[from][language]} → ${word[language]}`;
   return [change, error, advice].flatMap((line) => (line ? harmless(line) : []));
 }
 

@@ -3,6 +3,7 @@
 import { randomUUID } from 'node:crypto';
 import { readTargets } from '../config/notify-targets.js';
 import type { Settings } from '../config/settings.js';
+import { resetsOf } from '../health/transitions.js';
 import type { SourceState, Status } from '../sources/types.js';
 import type { WriteTx } from '../storage/storage.js';
 import { groupBy, uniqueBy } from '../util/collections.js';
@@ -31,8 +32,14 @@ export function planNotification(
   const from = held?.status_before ?? step.from;
   if (from === state.status) return { drop: held, add: null };
 
+  // Whoever resets a source wants to hear what comes of it.
+  const [lastReset = ''] = resetsOf(state);
   const same = earlier.findLast(
-    (row) => row !== held && row.status_before === from && row.status_after === state.status,
+    (row) =>
+      row !== held &&
+      row.changed_at > lastReset &&
+      row.status_before === from &&
+      row.status_after === state.status,
   );
   const quietUntil = same ? Date.parse(same.held_until ?? same.changed_at) + FLAP_WINDOW : 0;
   const add = {

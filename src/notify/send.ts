@@ -3,6 +3,8 @@ import { join } from 'node:path';
 import * as z from 'zod';
 import type { NotifyFormat, Target } from '../config/notify-targets.js';
 import { readTargets, wantsTopic } from '../config/notify-targets.js';
+import { isNamed } from '../config/source-schema.js';
+import type { Topic } from '../config/topic.js';
 import type { Context } from '../context.js';
 import { selectTopics } from '../sources/sync.js';
 import type { ConfigProblem } from '../util/errors.js';
@@ -99,14 +101,23 @@ export async function send(
   }
 }
 
+/** Only a test reports these, since a topic may well be named before it is made. */
+const unknownTopics = (target: Target, topics: Topic[], file: string): ConfigProblem[] =>
+  (target.topics ?? [])
+    .filter((reference) => !topics.some((topic) => isNamed(topic, reference)))
+    .map((reference) => ({
+      file,
+      source: null,
+      field: `notify #${target.number}: topics`,
+      message: `there is no topic "${reference}"`,
+    }));
+
 export async function sendSample(context: Context): Promise<NotifyTestResult> {
+  const file = join(context.root, 'store.json');
   const { settings, problems } = context.configuration();
   const { targets } = readTargets(settings.notify);
   if (settings.notify.length === 0)
-    throw new StoreError(
-      'config',
-      `There is nobody to notify. Add "notify" to ${join(context.root, 'store.json')}.`,
-    );
+    throw new StoreError('config', `There is nobody to notify. Add "notify" to ${file}.`);
   const topics = selectTopics(context);
   const sampleFor = (target: Target): ToldChange => {
     const {
@@ -131,6 +142,6 @@ export async function sendSample(context: Context): Promise<NotifyTestResult> {
     answers: await Promise.all(
       targets.map((target) => send(context, target, `msg_${randomUUID()}`, [sampleFor(target)])),
     ),
-    problems,
+    problems: [...problems, ...targets.flatMap((target) => unknownTopics(target, topics, file))],
   };
 }

@@ -89,6 +89,9 @@ function refuseIfPrivileged(entry: Record<string, unknown>, id: string): void {
   );
 }
 
+const mergedFields = (own: unknown, given: AddressOptions['fields']): unknown =>
+  given ? { ...(own as object), ...given } : own;
+
 export async function replaceSource(
   context: Context,
   topic: Topic,
@@ -104,11 +107,14 @@ export async function replaceSource(
   };
   const { items, fields, ...entry } = await editSources(context, topic.id, checkedEntry);
   const check = (given: object) => checkAddress(context, topic.id, { ...entry, url, ...given }, untrusted);
-  // A site keeps its selectors at its new address, unless there is a feed there now.
-  const keepsSelectors =
-    selectors.items === undefined && topic.sources.some((it) => it.id === id && it.reading.selectors);
-  const { keys } = keepsSelectors
-    ? await check({ items, fields, ...selectors }).catch(() => check({}))
+  const withOwnSelectors = () =>
+    check({ items: selectors.items ?? items, fields: mergedFields(fields, selectors.fields) });
+  // A site keeps the selectors that are not given anew, as long as they work. There may also be a feed there now.
+  const isSite = topic.sources.some((it) => it.id === id && it.reading.selectors);
+  const { keys } = isSite
+    ? await withOwnSelectors().catch((error: unknown) =>
+        check(selectors).catch((second: unknown) => Promise.reject(selectors.items ? second : error)),
+      )
     : await check(selectors);
   await editSources(context, topic.id, (editor) => {
     const { type = 'rss' } = checkedEntry(editor);

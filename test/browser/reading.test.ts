@@ -22,17 +22,18 @@ test.each([true, false])(
     const { page, click, says, text, save } = await open((await service(root)).url, { javaScriptEnabled });
     const shows = (pattern) => expect.poll(text).toMatch(pattern);
     async function addRule(words, action) {
-      await page.getByLabel('Items with the words').last().fill(words);
-      await page.getByRole('button', { name: action }).last().click();
+      const field = page.getByLabel(`${action} items with the words`).last();
+      await field.fill(words);
+      await field.press('Enter');
     }
 
     await click("Read today's digest", 'link');
     await shows(/Ferry strike.*Also in Herald.*2 outlets/s);
     await save('digest');
     await addRule('bitcoin', 'Mute');
-    await says(/hits 1.*Bitcoin/s);
+    await says(/mute rule.*hits 1.*Bitcoin/s);
     await addRule('battery', 'Boost');
-    await says(/hits 1.*battery/s);
+    await says(/boost rule.*hits 1.*battery/s);
     await shows(/Muted by your rules: 1.*rule battery ×2/s);
     await click('Mark as read');
     await says(/Entries: 2/);

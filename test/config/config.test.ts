@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { settingsSchema, sourceSchema } from '../../src/index.js';
 import { COMMAND, start } from '../helpers/command.js';
 import { feedOf } from '../helpers/feeds.js';
-import { DAY, dataRoot, HEALTH, LATEST, SOURCES, world } from '../helpers/root.js';
+import { DAY, dataRoot, HEALTH, LATEST, ON_POSTGRES, onlyOnSqlite, SOURCES, world } from '../helpers/root.js';
 import { reply } from '../helpers/server.js';
 
 describe('sources.json as people type it', () => {
@@ -49,6 +49,8 @@ describe('sources.json as people type it', () => {
     [{ headers: { 'X-A': 'one\r\ntwo: 2' } }, 'headers.X-A', 'one line'],
     [{ type: 'rsshub', route: '/a' }, 'instance_urls', 'at least one'],
   ])('%j is reported, and is no removal', async (mistake, field, words) => {
+    // A shared store leaves such a source to a host that has the secret.
+    if (words === 'SKRYA_SECRET_UNSET') onlyOnSqlite();
     const w = await world({ a: feedOf('one'), b: feedOf('two') });
     await w.refresh();
     w.root.setSources([{ ...w.sources[0], ...mistake }, w.sources[1]]);
@@ -86,6 +88,8 @@ describe('sources.json as people type it', () => {
     ['[]', '{"sources": [...]}'],
     [null, 'missing'],
   ])('an unreadable file stops its own topic only, and changes nothing: %s', async (content, words) => {
+    // A shared store puts a missing file back.
+    if (content === null) onlyOnSqlite();
     const w = await world({ a: feedOf('one') });
     await w.refresh();
     const state = async () => [
@@ -181,7 +185,8 @@ describe('settings and topics', () => {
     await expect(w.store.report('../topics/news')).rejects.toMatchObject({ code: 'not_found' });
   });
 
-  test('the data root is the first of five places', async () => {
+  // It tells the root by its store.sqlite.
+  test.skipIf(ON_POSTGRES)('the data root is the first of five places', async () => {
     const top = dataRoot();
     top.write('work/.keep', '');
     const opens = async (expected, args = [], env = {}) => {

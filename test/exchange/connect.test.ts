@@ -146,3 +146,10 @@ test('"number 1" is that of the digest which Skrya has just delivered', async ()
   const [first] = skryaDigest(w.root);
   expect((await w.store.item('news', [], { number: 1 })).items).toMatchObject([{ title: first }]);
 });
+
+test("Skrya's latest digest is listed before any refresh has seen it", async () => {
+  const w = await newsroom({ a: ['Fetched'] });
+  await w.store.connect();
+  skryaDigest(w.root);
+  expect((await w.store.digests.list('news')).digests).toMatchObject([{ recorded: 1 }]);
+});

@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { inNumberedSnapshot, publishInOrder } from '../../src/exchange/export-order.js';
 import { openSqlite } from '../../src/storage/sqlite/sqlite-storage.js';
 import { feedOf, rss, story } from '../helpers/feeds.js';
-import { ARCHIVES, DAY, dataRoot, HEALTH, HOUR, LATEST, START, world } from '../helpers/root.js';
+import { ARCHIVES, DAY, dataRoot, HEALTH, HOUR, LATEST, ON_POSTGRES, START, world } from '../helpers/root.js';
 
 const sha256 = (text) => createHash('sha256').update(text).digest('hex');
 const NOW = '2026-05-17T08:00:00Z';
@@ -176,7 +176,8 @@ test('archives dated in the future do not push out new ones', async () => {
   expect(w.root.list(ARCHIVES)).toEqual(['20260517T080000Z.json']);
 });
 
-test('an older snapshot never replaces a newer one', async () => {
+// It opens the SQLite file.
+test.skipIf(ON_POSTGRES)('an older snapshot never replaces a newer one', async () => {
   const w = await world({ a: feedOf('one') });
   await w.refresh();
   const storage = await openSqlite(w.root.file('store.sqlite'), 1000);

@@ -4,7 +4,7 @@ import { dirname, join } from 'node:path';
 import Sqlite from 'better-sqlite3';
 import { onTestFinished, TestRunner } from 'vitest';
 import { openStore } from '../../src/index.js';
-import { newDatabase } from '../postgres/server.mjs';
+import { newDatabase, psql } from '../postgres/server.mjs';
 import { feedServer } from './server.js';
 
 export const MINUTE = 60_000;
@@ -18,6 +18,10 @@ export const ARCHIVES = 'runs/news/ingest/normalized';
 
 /** Under `npm run test:postgres`, where each root's store is on that server. */
 export const ON_POSTGRES = process.env.TEST_POSTGRES_URL !== undefined;
+
+export function onlyOnSqlite() {
+  if (ON_POSTGRES) TestRunner.getCurrentTest().context.skip('It holds on SQLite only');
+}
 
 /** A temporary data root. With `sources`, it has the topic `news`. */
 export function dataRoot(sources?) {
@@ -41,7 +45,7 @@ export function dataRoot(sources?) {
     setSources: (list, topic = 'news') => root.write(`topics/${topic}/sources.json`, { sources: list }),
     /** A connection of the test's own, as any other program would open. */
     database() {
-      if (ON_POSTGRES) TestRunner.getCurrentTest().context.skip('It works on the SQLite file');
+      onlyOnSqlite();
       const db = new Sqlite(join(path, 'store.sqlite'));
       onTestFinished(() => void db.close());
       return db;
@@ -93,6 +97,11 @@ export async function world(feeds, { keys = {}, ...options } = {}) {
     store,
     serve(id, route) {
       server.routes[`/${id}`] = route;
+    },
+    outlastLeases() {
+      clock.advance(80_000);
+      // There they go by the server's clock, which a test cannot move.
+      if (ON_POSTGRES) psql(root.databaseUrl, "UPDATE source SET refresh_locked_until = '2000-01-01T00:00:00Z'");
     },
     /** The first source's result. */
     refresh: async (given = {}) => (await store.refresh(given)).results[0],

@@ -1,7 +1,7 @@
 import { existsSync, rmSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { feedOf, rss, story } from '../helpers/feeds.js';
-import { DAY, HOUR, LATEST, MINUTE, START, world } from '../helpers/root.js';
+import { DAY, HOUR, LATEST, MINUTE, ON_POSTGRES, START, world } from '../helpers/root.js';
 import { gate, hang } from '../helpers/server.js';
 
 const stored = async (w) =>
@@ -114,7 +114,8 @@ describe('pruning', () => {
     expect(await stored(w)).toEqual(['id-back', 'id-off']);
   });
 
-  test("a deleted topic's sources count as removed", async () => {
+  // A shared store puts a missing folder back.
+  test.skipIf(ON_POSTGRES)("a deleted topic's sources count as removed", async () => {
     const w = await world({ a: feedOf('one') });
     await w.refresh();
     rmSync(w.root.file('topics/news'), { recursive: true });
@@ -145,7 +146,7 @@ describe('leases', () => {
     const stalled = w.refresh();
     await w.server.seen('/a');
     w.serve('a', feedOf('newer'));
-    w.clock.advance(80_000);
+    w.outlastLeases();
     await (await w.root.open({ clock: w.clock })).refresh();
     slow.open(feedOf('older'));
     expect((await stalled).reason).toBe('lease_lost');

@@ -82,7 +82,7 @@ test('a real client calls each tool', async () => {
   expect(await call('remove_thread', { id: '芯片' })).toMatchObject({ removed: '芯片' });
   expect(await call('update_source', { id: 'c', name: 'Third' })).toMatchObject({ source: { name: 'Third' } });
   expect(await call('remove_source', { id: 'third' })).toMatchObject({ source_id: 'c', source: null });
-  expect((await call('remove_source', { id: 'c' })).error.message).toContain('the tool health_report lists');
+  expect((await call('remove_source', { id: 'c' })).error.message).toContain('The tool health_report lists');
 
   const { tools } = await client.listTools();
   expect(new Set(tools.map(({ name }) => name))).toEqual(called);

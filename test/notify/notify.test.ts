@@ -190,3 +190,24 @@ test('notify test prints each answer, and fails if one does', async () => {
     stdout: expect.stringMatching(/slack.*200 ok.*wecom.*93000/s),
   });
 });
+
+test('a reset is not told as a recovery, and what comes of it is not held back', async () => {
+  const hook = await receiver();
+  const w = await watched({ url: hook.url('/hook'), format: 'slack' });
+  await w.refresh();
+  w.clock.advance(MINUTE);
+  await w.store.sources.reset('news', 'a');
+  await w.store.refresh({ topics: ['news'], source: 'a' });
+  const told = hook.got.map(({ body }) => body.text).join('\n');
+  expect(told).toMatch(/正常 → 降级.*降级 → 已重置，尚未成功拉取.*正常 → 降级/s);
+  expect(told).not.toContain('✅');
+});
+
+test('a test names a misspelt key or topic of a target', async () => {
+  const hook = await receiver();
+  const w = await watched({ url: hook.url('/hook'), fromat: 'slack', topics: ['nwes'] });
+  expect((await w.store.notify.test()).problems).toMatchObject([
+    { field: 'notify #1: fromat' },
+    { field: 'notify #1: topics', message: expect.stringContaining('"nwes"') },
+  ]);
+});

@@ -44,7 +44,7 @@ describe('a store whose lease has been taken over', () => {
     w.root.setSources([{ id: 'a', type: 'rsshub', route: '/feed', instance_urls }]);
     const stalled = w.refresh(options);
     await w.server.seen('/first/feed');
-    w.clock.advance(80_000);
+    w.outlastLeases();
     const successor = (await w.root.open({ clock: w.clock })).refresh();
     await w.server.seen('/first/feed', 2);
     return { ...w, slow, stalled, successor };

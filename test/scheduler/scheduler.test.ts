@@ -1,7 +1,7 @@
 import { existsSync, rmSync } from 'node:fs';
 import { expect, test, vi } from 'vitest';
 import { feedOf } from '../helpers/feeds.js';
-import { DAY, HEALTH, LATEST, MINUTE, SOURCES, world } from '../helpers/root.js';
+import { DAY, HEALTH, LATEST, MINUTE, ON_POSTGRES, SOURCES, world } from '../helpers/root.js';
 import { hang, pretendInternet } from '../helpers/server.js';
 
 const eventually = (check) => vi.waitFor(check, { timeout: 60_000 });
@@ -48,7 +48,8 @@ test('idle, it writes nothing; a burst of sources makes one export; an expiry ma
   const w = await world(Object.fromEntries([...Array(20).keys()].map((n) => [`s${n}`, feedOf(n)])), {
     settings: { degraded_after: 1, error_after: 1, pause_hours: 999 },
   });
-  const exportsSoFar = async () => (await w.store.sql('SELECT started_export AS n FROM topic'))[0].n;
+  const exportsSoFar = async () =>
+    (await w.store.sql(`SELECT started_export AS n FROM ${ON_POSTGRES ? 'host_topic' : 'topic'}`))[0].n;
   const scheduler = await w.store.startScheduler();
   for (let i = 0; i < 3; i++) await scheduler.runNow();
   const afterBurst = await exportsSoFar();

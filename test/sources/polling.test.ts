@@ -83,3 +83,45 @@ test.each([
   w.clock.advance(5 * MINUTE);
   expect((await w.refresh()).outcome).not.toBe('skipped');
 });
+
+const ODD_FEEDS = {
+  'has no dates': (n) => story(`n${n}`),
+  'gives only the day': (n) => story(`n${n}`, { date: START }),
+  'is a little out of order': (n) => story(`n${n}`, { date: (n - ((n * 7919) % 5)) * MINUTE }),
+};
+
+test.each(Object.keys(ODD_FEEDS))('a busy feed that %s is soon fetched often enough', async (kind) => {
+  const w = await world({ a: 404 }, { settings: { max_ttl_seconds: 21600 } });
+  const numbers = () => Array.from({ length: 20 }, (_, i) => w.clock.now / MINUTE - i);
+  w.serve('a', (_, response) => response.end(rss(numbers().map(ODD_FEEDS[kind]))));
+  for (let pass = 0; pass <= 18; pass++) {
+    await w.refresh();
+    w.clock.advance(5 * MINUTE);
+  }
+  expect(await w.status()).toMatchObject({ interval_reason: 'busy' });
+  expect((await w.status()).interval_seconds).toBeLessThan(20 * 60);
+});
+
+test('a daily batch is not taken for a busy feed', async () => {
+  const batch = (day) => rss([1, 2, 3, 4].map((n) => story(`d${day}-${n}`, { date: START + day * DAY })));
+  const w = await world({ a: batch(0) });
+  for (const day of [0, 0, 1]) {
+    w.serve('a', batch(day));
+    await w.refresh();
+    w.clock.advance(30 * MINUTE);
+  }
+  expect(await w.status()).toMatchObject({ interval_seconds: 1800 });
+});
+
+test('a pinned post hides no gap, and a second gap does not hide the first', async () => {
+  const w = await world({ a: 404 }, { keys: { ttl_seconds: 1800 } });
+  const pinned = story('welcome', { date: START - 300 * DAY });
+  w.serve('a', (_, response) => response.end(windowAt(w.clock.now, MINUTE).replace('<item>', `${pinned}<item>`)));
+  for (let pass = 0; pass < 3; pass++) {
+    await w.refresh();
+    w.clock.advance(30 * MINUTE);
+  }
+  expect((await w.status()).warnings).toMatchObject([
+    { from: '2026-05-17T08:00:00Z', to: '2026-05-17T08:41:00Z' },
+  ]);
+});

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { readOpml } from '../../src/subscriptions/opml-file.js';
-import { dataRoot } from '../helpers/root.js';
+import { dataRoot, ON_POSTGRES } from '../helpers/root.js';
 
 const FEED = 'xmlUrl="https://a.example/?a=1&amp;copy=2"';
 
@@ -37,7 +37,11 @@ test('an export keeps an address whole or says that it did not, and cannot be re
     'https://b.example/?q=a%20b',
   ]);
   expect(opml).not.toContain('\u202e');
-  expect(warnings).toEqual([expect.stringContaining('"private"'), expect.stringContaining('"local"')]);
+  // A shared store first objects to the token in the file.
+  expect(warnings.slice(ON_POSTGRES ? 1 : 0)).toEqual([
+    expect.stringContaining('"private"'),
+    expect.stringContaining('"local"'),
+  ]);
 });
 
 test('markup in a description neither hides a feed nor names one', () => {

@@ -112,3 +112,35 @@ test('a stranger cannot preview a private address', async () => {
   await expect(preview).rejects.toThrow('public');
   expect(w.server.requests).toEqual([]);
 });
+
+test('a site keeps the selectors that are not given anew with its address', async () => {
+  const w = await world({ a: NEWS }, { keys: { type: 'html', items: 'article.post', fields: FIELDS } });
+  const entry = () => w.root.json(SOURCES).sources[0];
+  w.serve('b', NEWS);
+  await w.store.sources.replace('news', 'a', w.server.url('/b'), { items: undefined, fields: undefined });
+  expect(entry()).toMatchObject({ type: 'html', items: 'article.post', fields: FIELDS });
+
+  w.serve('b', NEWS.replaceAll('"post"', '"card"').replaceAll('h2', 'h3'));
+  await expect(w.store.sources.replace('news', 'a', w.server.url('/b'))).rejects.toThrow('"article.post"');
+  await w.store.sources.replace('news', 'a', w.server.url('/b'), { items: '.card', fields: { title: 'h3' } });
+  expect(entry()).toMatchObject({ items: '.card', fields: { ...FIELDS, title: 'h3' } });
+});
+
+test.each([
+  ['table', (link) => `<tr><td>1</td><td><a href="/tag">Tag</a></td><td>${link}</td><td>May</td></tr>`],
+  ['ul', (link) => `<li><a href="/tag">Tag</a> ${link}</li>`],
+  ['div', (link) => `<div class="card"><div><a href="/tag">Tag</a></div><h3>${link}</h3></div>`],
+  ['div', (link) => `<div class="card"><a href="/tag">Tag</a>${link.replace(/>(.*)</, '><h3>$1</h3><')}</div>`],
+])('the first suggestion for a %s whose items begin with a tag gives the headlines', async (list, item) => {
+  const links = [1, 2, 3, 4].map((n) => `<a href="/news/${n}">Model ${n} is out and free for all</a>`);
+  const w = await world({ a: page(`<${list}>${links.map(item).join('')}</${list}>`) });
+  const [{ items, fields }] = (await w.store.sources.preview(w.server.url('/a'))).suggestions;
+  expect((await w.store.sources.preview(w.server.url('/a'), { items, fields })).items).toMatchObject(
+    [1, 2, 3, 4].map((n) => ({ title: `Model ${n} is out and free for all`, url: w.server.url(`/news/${n}`) })),
+  );
+});
+
+test('JSON items with no title where it is usual say which field to give', async () => {
+  const w = await world({ a: HOT }, { keys: { type: 'json', items: 'data.list' } });
+  expect((await w.refresh()).error).toContain('fields.title');
+});

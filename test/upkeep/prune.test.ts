@@ -1,7 +1,7 @@
 import { rmSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { feedOf, rss, story } from '../helpers/feeds.js';
-import { ARCHIVES, DAY, SOURCES, world } from '../helpers/root.js';
+import { ARCHIVES, DAY, ON_POSTGRES, SOURCES, world } from '../helpers/root.js';
 
 const column = (w, query) => w.root.database().prepare(query).pluck().all();
 
@@ -69,7 +69,8 @@ test('the search index gives back the room of pruned items', async () => {
   expect(indexBytes()).toBeLessThan(full / 10);
 });
 
-test('a dry run deletes no archive, and marks no source of a deleted topic', async () => {
+// A shared store puts a missing folder back.
+test.skipIf(ON_POSTGRES)('a dry run deletes no archive, and marks no source of a deleted topic', async () => {
   const w = await world({ a: feedOf('one') });
   w.root.setSources(w.sources, 'other');
   await w.refresh();

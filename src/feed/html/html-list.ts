@@ -28,8 +28,15 @@ const USUAL_ATTRIBUTES: Partial<Record<FieldName, string>> = {
 /** Items may lie inside each other, so their texts together can be far longer than the page. */
 const MAX_TEXT = 32 * MIB;
 
+const ATTRIBUTE = /@([\w:-]+)$/;
+
+const withoutAttribute = (given: string): string => given.replace(ATTRIBUTE, '').trim();
+
 export const elementText = (element: PageElement): string =>
   htmlToText(serialize(element, { treeAdapter: adapter }), true).trim();
+
+export const parentOf = (element: PageElement): PageElement | null =>
+  element.parent && 'attribs' in element.parent ? element.parent : null;
 
 export const allIn = (selector: string, root: PageTree | PageElement): PageElement[] =>
   selectAll(selector, root) as PageElement[];
@@ -51,7 +58,8 @@ function checkSelector(key: string, selector: string): void {
 }
 
 function fieldReader(name: FieldName, given: string): FieldReader {
-  const [, selector = '', attribute] = /^(.*?)\s*(?:@([\w:-]+))?$/s.exec(given) ?? [];
+  const selector = withoutAttribute(given);
+  const attribute = ATTRIBUTE.exec(given)?.[1];
   if (selector) checkSelector(`fields.${name}`, selector);
   const usual = USUAL_ATTRIBUTES[name];
   return (item) => {
@@ -79,6 +87,17 @@ function defaultTitle(item: PageElement): string {
   return elementText(firstIn('h1, h2, h3, h4', holder) ?? holder).split('\n')[0] ?? '';
 }
 
+/** The link in a headline or around it. The item's first link may well be its category's. */
+function headlineUrl(item: PageElement, titleSelector = ''): string | undefined {
+  const selector = withoutAttribute(titleSelector);
+  const headline = selector ? firstIn(selector, item) : null;
+  if (!headline) return undefined;
+  let link = firstIn('a[href]', headline);
+  for (let at: PageElement | null = headline; at && at !== item && !link; at = parentOf(at))
+    if (at.name === 'a') link = at;
+  return link?.attribs.href;
+}
+
 /** An entry of a changelog has no link of its own, and stands at its anchor on the page. */
 function defaultUrl(item: PageElement, pageUrl: string | undefined): string {
   const anchor = firstIn('[id]', item)?.attribs.id;
@@ -100,7 +119,7 @@ export function readHtmlList(html: string, selectors: Selectors, context: FeedCo
   const base = resolveUrl(allIn('base[href]', page)[0]?.attribs.href ?? '', context.baseUrl) ?? context.baseUrl;
   const readers = new Map<string, FieldReader>([
     ['title', defaultTitle],
-    ['url', (item) => defaultUrl(item, context.baseUrl)],
+    ['url', (item) => headlineUrl(item, selectors.fields.title) ?? defaultUrl(item, context.baseUrl)],
   ]);
   for (const [name, selector] of Object.entries(selectors.fields))
     readers.set(name, fieldReader(name as FieldName, selector));

@@ -4,7 +4,7 @@ import { groupBy, isFirstSight, uniqueBy } from '../../util/collections.js';
 import { oneLine, shorten } from '../../util/text.js';
 import type { Suggestion } from '../types.js';
 import type { PageElement } from './html-list.js';
-import { allIn, elementText, firstIn, mainLink } from './html-list.js';
+import { allIn, elementText, firstIn, mainLink, parentOf } from './html-list.js';
 import type { PageTree } from './page-tree.js';
 import { parsePage } from './page-tree.js';
 
@@ -13,9 +13,6 @@ const MAX_LINKS = 3000;
 const MOST_SUGGESTED = 3;
 const AROUND_THE_CONTENT = /^(?:nav|footer|aside)$/;
 const PLAIN_NAME = /^[A-Za-z_][\w-]*$/;
-
-const parentOf = (element: PageElement): PageElement | null =>
-  element.parent && 'attribs' in element.parent ? element.parent : null;
 
 /** Its tag and first class. A class with a number in it is often one item's own. */
 function kindOf({ name, attribs }: PageElement): string {
@@ -51,7 +48,8 @@ function listSelectors(page: PageTree): Set<string> {
           kindOf,
         );
       kindsUnder.set(parent, kinds);
-      if ((kinds.get(kindOf(element))?.length ?? 0) >= MIN_ITEMS)
+      // A row's cells repeat too, but they are the parts of one item.
+      if (element.name !== 'td' && (kinds.get(kindOf(element))?.length ?? 0) >= MIN_ITEMS)
         selectors.add(`${pathTo(parent)} > ${kindOf(element)}`);
     }
   }
@@ -62,15 +60,31 @@ function isAroundTheContent(element: PageElement | null): boolean {
   return element !== null && (AROUND_THE_CONTENT.test(element.name) || isAroundTheContent(parentOf(element)));
 }
 
+/** The selector of an item's longest link, unless that is its first: a category or a vote may come before it. */
+function laterHeadline(item: PageElement | undefined): string | undefined {
+  if (!item) return undefined;
+  const lengthOf = (link: PageElement): number => elementText(link).length;
+  const [longest] = allIn('a[href]', item)
+    .slice(0, 20)
+    .sort((a, b) => lengthOf(b) - lengthOf(a));
+  if (!longest || longest === mainLink(item)) return undefined;
+  const parent = parentOf(longest) ?? item;
+  const placeOf = (element: PageElement): string => {
+    const alike = parentOf(element)?.children.filter((it) => 'name' in it && it.name === element.name) ?? [];
+    return `${kindOf(element)}:nth-of-type(${alike.indexOf(element) + 1})`;
+  };
+  const selectors = [kindOf(longest), `${kindOf(parent)} > a`, placeOf(longest), `${placeOf(parent)} > a`];
+  return selectors.find((selector) => firstIn(selector, item) === longest);
+}
+
 function suggestionFor(page: PageTree, selector: string): Suggestion & { score: number } {
   const items = allIn(selector, page);
   const sample = items.slice(0, 30);
   const inMost = (inner: string): boolean =>
     sample.filter((item) => firstIn(inner, item)).length > sample.length / 2;
-  const heading = ['h2', 'h3', 'h4', 'h1'].find(inMost);
+  const heading = ['h2', 'h3', 'h4', 'h1', laterHeadline(sample.at(-1)) ?? []].flat().find(inMost);
   const fields = {
     ...(heading && { title: heading }),
-    ...(heading && inMost(`${heading} a`) && { url: `${heading} a@href` }),
     ...(inMost('time') && { published_at: 'time' }),
   };
   const titles = sample

@@ -10,17 +10,20 @@ import { here, topicPath } from './viewer.js';
 export const PAGE_SIZE = 20;
 const BOOST = 2;
 
-/** Two buttons share the words. `place` tells the forms of one page apart. */
+/** Two forms, so that Enter does what the button beside it says. `place` tells the forms of one page apart. */
 export function ruleForm(topicId: string, place: string, viewer: Viewer): Html {
   const { say, link } = viewer;
   const path = topicPath(topicId, 'rules');
-  const id = controlId(path + place);
-  const field = fieldsOf(viewer, path + place);
-  return html`<form method="post" action="${link(path, { back: here(viewer), focus: id, place })}">
-${field('match', say('包含这些词的条目', 'Items with the words'), { placeholder: say('比特币 OR 加密货币', 'bitcoin OR crypto') })}
-${field('factor', say('加权倍数', 'Boost by'), { value: String(BOOST), optional: true })}
-<button id="${id}" name="action" value="mute">${say('屏蔽', 'Mute')}</button>
-<button id="${id}-boost" name="action" value="boost">${say('加权', 'Boost')}</button></form>`;
+  function formFor(action: 'mute' | 'boost', label: string, wordsLabel: string): Html {
+    const own = `${place}-${action}`;
+    const [id, field] = [controlId(path + own), fieldsOf(viewer, path + own)];
+    return html`<form method="post" action="${link(path, { back: here(viewer), focus: id, place: own, keep: place })}">
+${field('match', wordsLabel, { placeholder: say('比特币 OR 加密货币', 'bitcoin OR crypto') })}
+${action === 'boost' && field('factor', say('加权倍数', 'Boost by'), { value: String(BOOST), optional: true })}
+<button id="${id}" name="action" value="${action}">${label}</button></form>`;
+  }
+  return html`${formFor('mute', say('屏蔽', 'Mute'), say('屏蔽包含这些词的条目', 'Mute items with the words'))}
+${formFor('boost', say('加权', 'Boost'), say('加权包含这些词的条目', 'Boost items with the words'))}`;
 }
 
 export function todaysDigest(

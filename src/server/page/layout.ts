@@ -55,7 +55,7 @@ ${isWorking && html`<noscript><meta http-equiv="refresh" content="2; url=${again
 <nav><a href="${link('/')}">${say('源状态', 'Sources')}</a><a href="${link('/search')}">${say('搜索条目', 'Search items')}</a>
 <a href="${here(viewer, { lang: other })}" lang="${other}">${say('English', '中文')}</a></nav></header>
 <p id="lost" class="bar bad" role="alert" hidden>${say('服务没有响应，此页可能已过时。', 'The service does not answer. This page may be out of date.')}</p>
-<div id="notice" role="status">${noticeBar(viewer)}</div>
+<div id="notice" role="status" tabindex="-1">${noticeBar(viewer)}</div>
 <main id="main">${content}</main><script>${raw(SCRIPT)}</script></body></html>`;
   return withoutDirectionMarks(String(page));
 }

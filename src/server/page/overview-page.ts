@@ -7,6 +7,7 @@ import { groupBy } from '../../util/collections.js';
 import { normalize, shorten } from '../../util/text.js';
 import { controlId, fieldsOf, folded, form, problemList, soft } from './controls.js';
 import type { Page } from './layout.js';
+import { selectorFields } from './selector-fields.js';
 import { dot, isKept, placeOf, sourceTable } from './source-table.js';
 import { STANDING_WORDS } from './source-words.js';
 import type { Html, Viewer } from './viewer.js';
@@ -21,7 +22,7 @@ function addForms(topics: TopicInfo[], viewer: Viewer): Html {
   const fields = html`${field('topic', say('主题', 'Topic'), topic)}
 ${field('url', say('订阅源或网站的地址', 'Address of a feed or a site'), { placeholder: 'https://' })}
 ${field('name', say('名称（可选）', 'Name (optional)'), { optional: true })}
-${field('items', say('条目选择器（没有订阅源时）', 'Item selector (if it has no feed)'), { optional: true })}`;
+${selectorFields(viewer, '/sources')}`;
   return html`<datalist id="topics">${topics.map(({ topic_id }) => html`<option value="${topic_id}">`)}</datalist>
 ${form(viewer, '/sources', { label: say('添加源', 'Add source') }, fields)}
 <form method="post" enctype="multipart/form-data" action="${link('/opml', { focus: controlId('/opml') })}">

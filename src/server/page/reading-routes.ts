@@ -62,12 +62,11 @@ export function addReadingButtons(router: PageRouter, store: Store): void {
     return good(viewer.say(`已把 ${recorded} 条记为一期简报。`, `Recorded as a digest. Entries: ${recorded}.`));
   });
   router.press(`${TOPIC}/rules`, async ({ topic, fields, viewer }) => {
-    const factor = fields.action === 'boost' ? fields.factor : undefined;
-    const { match, ...options } = checked(addRuleRequest, { match: fields.match, action: fields.action, factor });
+    const { match, ...options } = checked(addRuleRequest, fields);
     const { matches, titles, warnings } = await store.rules.add(topic, match, options);
     const lead = viewer.say(
-      `已添加规则，命中今天的 ${matches} 条。`,
-      `The rule was added. It hits ${matches} of today's items.`,
+      `已添加${options.action === 'boost' ? '加权' : '屏蔽'}规则，命中今天的 ${matches} 条。`,
+      `The ${options.action} rule was added. It hits ${matches} of today's items.`,
     );
     return {
       tone: matches === 0 || warnings.length > 0 ? 'warning' : 'good',

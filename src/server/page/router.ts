@@ -39,7 +39,7 @@ function visitOf(context: Context, press?: Press): Visit {
 /** Back to the page that the button was on, and to the button. A reload then does not press it again. */
 function addressAfter(press: Press, { query, lang }: Viewer): string {
   const { pathname, searchParams } = URL.parse(query.back ?? '/', 'http://own') ?? new URL('http://own');
-  const added = { lang, press: press.id, keep: query.keep ?? query.place, was: query.was };
+  const added = { lang, press: press.id, keep: query.keep, was: query.was };
   for (const [key, value] of Object.entries(added)) if (value) searchParams.set(key, value);
   return `${pathname.replace(/^\/*/, '/')}?${searchParams}#${press.focus}`;
 }

@@ -13,7 +13,7 @@ function show(next, fallbackId, keepTyping) {
     if (byId(part).innerHTML !== next.getElementById(part).innerHTML) byId(part).innerHTML = next.getElementById(part).innerHTML;
   }
   document.body.dataset.every = next.body.dataset.every;
-  const control = byId(id) ?? byId(fallbackId);
+  const control = byId(id) ?? byId(fallbackId) ?? (fallbackId && byId('notice'));
   if (!control || keepTyping) return;
   control.focus({ preventScroll: true });
   const box = control.getBoundingClientRect();

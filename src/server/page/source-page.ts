@@ -9,6 +9,7 @@ import { both } from '../../util/language.js';
 import { controlId, fieldsOf, folded, form, problemList, soft, tableOf, when } from './controls.js';
 import { itemList } from './item-list.js';
 import type { Page } from './layout.js';
+import { selectorFields } from './selector-fields.js';
 import { dot, sourceTable } from './source-table.js';
 import { causeText, STANDING_WORDS } from './source-words.js';
 import type { Html, Viewer } from './viewer.js';
@@ -48,7 +49,7 @@ function editForms(source: SourceStatus, viewer: Viewer): Html {
   const [address, rename] = [sourcePath(source, 'address'), sourcePath(source, 'rename')];
   const addressField = fieldsOf(viewer, address);
   const addressFields = html`${addressField('url', say('新地址', 'New address'), { placeholder: 'https://' })}
-${addressField('items', say('条目选择器（没有订阅源时）', 'Item selector (if it has no feed)'), { optional: true })}`;
+${selectorFields(viewer, address)}`;
   const disable = { label: say('关闭此源', 'Disable'), query: { focus: controlId(sourcePath(source, 'enable')) } };
   return html`<section><h2>${say('修改', 'Change it')}</h2>
 ${source.type !== PUSHED_TYPE && form(viewer, address, { label: say('更换地址', 'Change address') }, addressFields)}

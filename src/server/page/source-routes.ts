@@ -7,6 +7,7 @@ import { good, howToAllow, passNotice, resultNotice, standingNotice } from './no
 import { overviewPage } from './overview-page.js';
 import type { Notice } from './presses.js';
 import type { PageRouter, Submission, Visit } from './router.js';
+import { typedSelectors } from './selector-fields.js';
 import { removalPage, sourcePage } from './source-page.js';
 import type { Viewer } from './viewer.js';
 
@@ -82,15 +83,15 @@ export function addFetchButtons(router: PageRouter, store: Store): void {
 export function addEditButtons(router: PageRouter, store: Store): void {
   const { sources } = store;
   async function replace({ topic, id, fields, viewer }: Submission, url: string): Promise<Notice> {
-    const edit = await sources.replace(topic, id, url, { items: fields.items, untrusted: true });
+    const edit = await sources.replace(topic, id, url, { ...typedSelectors(fields), untrusted: true });
     return fetchAfter(store, viewer.say('已更换地址。', 'Its address was changed.'), edit, viewer);
   }
   router.press('/opml', (submission) => importOpml(store, submission));
-  router.press('/sources', async ({ fields: { topic = '', url = '', name, items }, viewer }) =>
+  router.press('/sources', async ({ fields: { topic = '', url = '', name, ...typed }, viewer }) =>
     fetchAfter(
       store,
       viewer.say('已添加。', 'It was added.'),
-      await sources.add(topic, url, { name, items, untrusted: true }),
+      await sources.add(topic, url, { name, ...typedSelectors(typed), untrusted: true }),
       viewer,
     ),
   );

@@ -25,8 +25,9 @@ export const STANDING_WORDS: Record<Standing, Wording> = {
 /** An error's own text is English. In Chinese its kind stands for it, and the source's page has the text. */
 export function causeText(kind: ErrorKind | null, error: string, { lang }: Viewer): string {
   if (lang === 'en' || kind === null) return error;
-  const code = /^HTTP (\d{3})/.exec(error)?.[1];
-  return `${DIAGNOSIS[kind].label[lang]}${code ? `（${code}）` : ''}`;
+  const [, status, selector] = /^HTTP (\d{3})|^The selector (".*") \(/.exec(error) ?? [];
+  const detail = status ?? (selector && `选择器 ${selector}`);
+  return `${DIAGNOSIS[kind].label[lang]}${detail ? `（${detail}）` : ''}`;
 }
 
 /** For a standing that no error explains: what is wrong, and what to do. */

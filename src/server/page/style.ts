@@ -24,6 +24,8 @@ main { padding-bottom: 6rem; }
   color: inherit; text-decoration: none; }
 .totals [aria-current="true"] { border-color: var(--link); font-weight: 600; }
 form { align-items: flex-end; gap: .4rem; }
+form > details { flex-basis: 100%; order: 1; }
+form > details > label { display: inline-flex; margin: .2rem .4rem 0 0; }
 label { display: flex; flex: 1 1 11rem; flex-direction: column; color: var(--soft); font-size: .85rem; }
 input { min-width: 0; max-width: 100%; padding: .15rem .5rem; border: 1px solid var(--gray); border-radius: 6px;
   background: var(--card); color: var(--text); font: 1rem/1.4 system-ui, sans-serif; }
