@@ -2,7 +2,7 @@
 
 import { selectorFlags } from '../config/selectors.js';
 import { PUSHED_TYPE } from '../config/source-schema.js';
-import type { Condition, SourceStatus } from '../health/source-status.js';
+import type { SourceStatus, Standing } from '../health/source-status.js';
 import type { HistoryResult, StatusResult } from '../health/status.js';
 import type { SourceResult } from '../options.js';
 import type { RefreshResult } from '../refresh/refresh.js';
@@ -12,13 +12,18 @@ import { groupBy } from '../util/collections.js';
 import { MOST_LISTED, plural, printable, shorten } from '../util/text.js';
 import { type Cell, type Color, table } from './terminal.js';
 
-const COLORS: Record<Condition, Color> = {
+const COLORS: Record<Standing, Color> = {
   ok: 'green',
   degraded: 'yellow',
   error: 'red',
   offline: 'yellow',
   expired: 'yellow',
   pending: 'gray',
+  failing: 'yellow',
+  no_adapter: 'yellow',
+  invalid: 'red',
+  disabled: 'gray',
+  removed: 'gray',
 };
 
 export const indented = (text: string): string => `    ${printable(text)}`;
@@ -46,11 +51,9 @@ function intervalOf({ type, interval_seconds: seconds, interval_reason }: Source
 }
 
 function sourceRow(source: SourceStatus): Cell[] {
-  const { condition, enabled, source_id, name, consecutive_failures, generation, item_count } = source;
-  const dot: Cell = enabled
-    ? { text: `● ${condition}`, color: COLORS[condition] }
-    : { text: '○ disabled', color: 'gray' };
-  const next = !enabled || source.type === 'runtime-retrieval' ? null : (minute(source.next_fetch_at) ?? 'now');
+  const { standing, enabled, source_id, name, consecutive_failures, generation, item_count } = source;
+  const dot: Cell = { text: `${enabled ? '●' : '○'} ${standing}`, color: COLORS[standing] };
+  const next = !enabled || source.type === PUSHED_TYPE ? null : (minute(source.next_fetch_at) ?? 'now');
   return [
     dot,
     source_id,

@@ -20,6 +20,8 @@ async function patchSource({
   id,
   body: { url, items, fields, ...changes },
 }: Call<unknown, z.output<typeof patchRequest>>): Promise<SourceEditResult> {
+  if (url === undefined && (items ?? fields) !== undefined)
+    throw new StoreError('invalid_input', 'Give "url" with "items" or "fields", so that they can be checked.');
   const replaced =
     url === undefined
       ? undefined
