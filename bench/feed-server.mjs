@@ -66,9 +66,9 @@ ${articles
   )
   .join('\n')}</feed>`;
 
-function edition(feed, number) {
-  const newest = number * NEW_PER_CHANGE + ITEMS;
-  const articles = Array.from({ length: ITEMS }, (_, i) => article(feed, newest - i));
+function edition(feed, number, items) {
+  const newest = number * NEW_PER_CHANGE + items;
+  const articles = Array.from({ length: items }, (_, i) => article(feed, newest - i));
   const plain = Buffer.from(
     `<?xml version="1.0" encoding="UTF-8"?>\n${(feed % 3 === 0 ? atom : rss)(feed, articles)}`,
   );
@@ -88,8 +88,8 @@ function respond({ plain, gzip, headers }, request, response) {
   response.writeHead(200, { ...headers, ...coding, 'content-length': body.length }).end(body);
 }
 
-async function serve({ feeds, latencyMs = 0, hung = 0 }) {
-  const editions = Array.from({ length: feeds }, (_, feed) => edition(feed, 0));
+async function serve({ feeds, latencyMs = 0, hung = 0, items = ITEMS }) {
+  const editions = Array.from({ length: feeds }, (_, feed) => edition(feed, 0, items));
   const onRequest = (request, response) => {
     const feed = Number(request.url.slice(1));
     if (feed < hung) return;
@@ -107,7 +107,7 @@ async function serve({ feeds, latencyMs = 0, hung = 0 }) {
   process.on('message', (share) => {
     for (let left = Math.round(feeds * share); left > 0; left--) {
       const feed = (turn++ * 7919) % feeds;
-      editions[feed] = edition(feed, editions[feed].number + 1);
+      editions[feed] = edition(feed, editions[feed].number + 1, items);
     }
     process.send('changed');
   });

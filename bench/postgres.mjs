@@ -61,14 +61,17 @@ async function refreshTogether(workers, concurrency, feeds, url) {
   return ms / 1000;
 }
 
-/** At the default of 64 requests at once, a small machine runs out of cores before the network is the limit. */
+/** In the first case the network is the limit. In the second a small machine's processors are. */
 export async function fourWorkers() {
   if (!hasPostgres) return console.log('PostgreSQL is not installed');
-  await withServers({ feeds: 1000, latencyMs: 500 }, async (feeds, url) => {
-    for (const concurrency of [8, 64]) {
-      const [one, four] = await repeat(2, (i) => refreshTogether([1, 4][i], concurrency, feeds, newDatabase(url)));
-      const detail = `${four.toFixed(1)} s against ${one.toFixed(1)} s`;
-      report(`four workers at concurrency ${concurrency}, share of one's time`, four / one, 0.333, detail);
-    }
-  });
+  for (const [items, concurrency, target] of [
+    [3, 8, 0.333],
+    [30, 64, null],
+  ]) {
+    const [one, four] = await withServers({ feeds: 1000, items, latencyMs: 500 }, (feeds, url) =>
+      repeat(2, (i) => refreshTogether([1, 4][i], concurrency, feeds, newDatabase(url))),
+    );
+    const detail = `${four.toFixed(1)} s against ${one.toFixed(1)} s; ${items} items a feed, concurrency ${concurrency}`;
+    report("four workers, share of one worker's time", four / one, target, detail);
+  }
 }

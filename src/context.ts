@@ -15,6 +15,7 @@ import type { LinkedAbort } from './util/abort.js';
 import { linkedAbort } from './util/abort.js';
 import type { ConfigProblem } from './util/errors.js';
 import { callListener } from './util/listeners.js';
+import { Turns } from './util/turns.js';
 
 /** What all features of one open store share. */
 export class Context {
@@ -22,6 +23,8 @@ export class Context {
   sharing: ConfigSharing = NOT_SHARED;
   readonly parser = new ParserThread();
   readonly slots = new Slots();
+  /** By topic. Exports that start together would keep making each other start again. */
+  readonly exportTurns = new Turns();
   /** What opening the store found. */
   warnings: string[] = [];
   /** Fires when the store closes, or the embedding program's signal does. */

@@ -12,7 +12,10 @@ import { decimal, flag, language, oneOf, text, wholeNumber } from './util/typed.
 
 const MAX_PAGE = 100_000;
 
-const label = text.refine((it) => it.length <= 200, 'must be at most 200 characters');
+const label = text.refine(
+  (it) => it.length <= 200 && !it.includes('\0'),
+  'must be at most 200 characters, none of them NUL',
+);
 const limit = (meaning: string) => wholeNumber(1, MAX_PAGE).optional().describe(meaning);
 export const offset = wholeNumber(0, 10_000_000).optional().describe('How many to pass over.');
 const channel = label.optional().describe('Whose memory of past digests to use. "default" if left out.');

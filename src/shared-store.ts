@@ -30,7 +30,9 @@ function connect(root: string, url: string, patienceMs: number): ReturnType<type
   const isWhole =
     parsed &&
     /^postgres(?:ql)?:$/.test(parsed.protocol) &&
-    !(parsed.pathname + parsed.hash + parsed.search.split('=')[0]).includes('@');
+    !(parsed.hash + parsed.search.split('=')[0]).includes('@') &&
+    // Messages name the database, so a misplaced login or option must not pass for its name.
+    !/[@&=]/.test(parsed.pathname);
   if (isWhole) return openPostgres(url, hostIdOf(root), patienceMs);
   throw new StoreError(
     'config',

@@ -245,7 +245,7 @@ CREATE UNIQUE INDEX "item_by_change" ON "source_item" USING btree ("change_seq")
 CREATE INDEX "item_by_event" ON "source_item" USING btree ("event_id");--> statement-breakpoint
 CREATE INDEX "past_item_by_key" ON "source_item" USING btree ("source_id","past_key") WHERE past_key IS NOT NULL;--> statement-breakpoint
 CREATE INDEX "past_item_by_text" ON "source_item" USING btree ("source_id","content_hash") WHERE past_key IS NOT NULL;--> statement-breakpoint
-CREATE INDEX "past_item_by_guid" ON "source_item" USING btree ("source_id","guid") WHERE past_key IS NOT NULL AND NOT guid_shared;--> statement-breakpoint
+CREATE INDEX "past_item_by_guid" ON "source_item" USING hash ("guid") WHERE past_key IS NOT NULL AND NOT guid_shared;--> statement-breakpoint
 CREATE VIEW "public"."latest_item" AS (
   SELECT s.topic_id, i.source_id, i.item_id, i.generation, i.rank, i.event_id, i.title, i.url, i.description,
     i.content, i.content_hash, coalesce(i.source_name, s.name) AS source_name, i.published_at, i.first_seen_at,

@@ -1,6 +1,7 @@
 import { Command, CommanderError } from 'commander';
 import { PRODUCT, VERSION } from '../package.js';
 import { codeOf, explainFileError, messageOf, StoreError } from '../util/errors.js';
+import { redact } from '../util/web/secrets.js';
 import { addAgentCommands } from './agent-commands.js';
 import { addDigestCommands, addRuleCommands, addThreadCommands } from './digest-commands.js';
 import { EXIT, exitCodeFor } from './run.js';
@@ -27,6 +28,7 @@ function createProgram(): Command {
     .option('--json', 'print one JSON document')
     .configureHelp({ showGlobalOptions: true })
     .addHelpText('after', HELP)
+    .configureOutput({ outputError: (message, write) => write(redact(message)) })
     .exitOverride();
   for (const add of [
     addStoreCommands,
@@ -47,7 +49,7 @@ function report(thrown: unknown): number {
   const isUsage = error instanceof CommanderError;
   if (isUsage && error.exitCode === 0) return EXIT.done;
   const code = error instanceof StoreError ? error.code : isUsage ? 'invalid_input' : null;
-  const message = messageOf(error)
+  const message = (isUsage ? redact(error.message) : messageOf(error))
     .replace(/^error: /, '')
     .replace('(outputHelp)', 'A command is missing.');
   if (process.argv.includes('--json'))

@@ -4,6 +4,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { ReadTx, Storage } from '../storage/storage.js';
 import type { ExportState } from './types.js';
 
+const MOST_WAIT_MS = 2000;
+
 async function takeNumber(storage: Storage, topicId: string): Promise<number> {
   return storage.write({ topic: topicId }, async (tx) => {
     const started_export = (await tx.exportState(topicId)).started_export + 1;
@@ -18,7 +20,7 @@ export async function inNumberedSnapshot<T>(
   topicId: string,
   work: (tx: ReadTx, state: ExportState) => Promise<T>,
 ): Promise<T> {
-  for (;;) {
+  for (let tries = 1; ; tries++) {
     const number = await takeNumber(storage, topicId);
     const done = await storage.read(async (tx) => {
       const state = await tx.exportState(topicId);
@@ -26,7 +28,7 @@ export async function inNumberedSnapshot<T>(
     });
     if (done) return done.result;
     // Another export took a number in between, and could have the older snapshot.
-    await sleep(Math.random() * 10);
+    await sleep(Math.random() * Math.min(5 * 2 ** tries, MOST_WAIT_MS));
   }
 }
 

@@ -75,12 +75,14 @@ function isUpToDate(context: Context, topic: Topic): Promise<boolean> {
 }
 
 /** Writes those files of a synced topic that are missing, edited or out of date. Resolves to any warnings. */
-export async function updateExports(context: Context, topic: Topic): Promise<string[]> {
-  const { ingest_format } = context.configuration().settings;
-  if (!(await isUpToDate(context, topic)))
-    return (await writeFiles(context, topic, ingest_format, false)).warnings;
-  await pruneArchives(context, topic.id, false);
-  return [];
+export function updateExports(context: Context, topic: Topic): Promise<string[]> {
+  return context.exportTurns.run(topic.id, async () => {
+    const { ingest_format } = context.configuration().settings;
+    if (!(await isUpToDate(context, topic)))
+      return (await writeFiles(context, topic, ingest_format, false)).warnings;
+    await pruneArchives(context, topic.id, false);
+    return [];
+  });
 }
 
 /** A topic whose folder cannot be written keeps no other from being exported. Its error is thrown at the end. */
@@ -104,7 +106,7 @@ export async function exportTopics(context: Context, options: ExportOptions): Pr
   const format = options.format ?? context.configuration().settings.ingest_format;
   const exports = await exportEach(
     done.map(({ topic }) => topic),
-    (topic) => writeFiles(context, topic, format, true),
+    (topic) => context.exportTurns.run(topic.id, () => writeFiles(context, topic, format, true)),
   );
   return { exports, problems, warnings: exports.flatMap((each) => each.warnings) };
 }

@@ -4,6 +4,7 @@ import { readRules } from '../config/rules-file.js';
 import { readThreads } from '../config/threads-file.js';
 import type { Topic } from '../config/topic.js';
 import type { Context } from '../context.js';
+import { hostWarnings } from '../sharing/warnings.js';
 import { isActive } from '../sources/state.js';
 import { forEachTopic, readTopic, requireSource, selectTopics, type TopicState } from '../sources/sync.js';
 import type { ConfigProblem } from '../util/errors.js';
@@ -48,6 +49,8 @@ export interface StatusResult {
   /** Whether every enabled source is healthy. A root with no topics is not: it is probably the wrong one. */
   healthy: boolean;
   notify: TargetStatus[];
+  /** On a shared database: settings and secrets in which this host differs from the others. */
+  warnings: string[];
   problems: ConfigProblem[];
 }
 
@@ -110,6 +113,7 @@ export async function status(
     disabled,
     healthy: topics.length > 0 && sources.every(({ healthy }) => healthy),
     notify: await targetStatuses(context),
+    warnings: hostWarnings(context.sharing, topics),
     problems: [...problems, ...inOtherFiles],
   };
 }

@@ -9,8 +9,8 @@ import { commitAttempts, entriesGiven } from '../items/commit.js';
 import type { SkipReason } from '../options.js';
 import { isActive, NO_LEASE } from '../sources/state.js';
 import { hostHash, isHostHeld, leaseEnd, reasonToWait, withSecretTried } from '../sources/timing.js';
-import type { SourceState } from '../sources/types.js';
-import type { WriteTx } from '../storage/storage.js';
+import type { SourceKey, SourceState } from '../sources/types.js';
+import type { ReadTx, WriteTx } from '../storage/storage.js';
 import { batched } from '../util/batch.js';
 import { iso } from '../util/time.js';
 import type { Task } from './source-reader.js';
@@ -42,8 +42,12 @@ interface Finished {
 /** An unchanged feed only has its items restamped, which is a fraction of the work. */
 const sizeOf = ({ attempt }: Finished): number => entriesGiven(attempt)?.length ?? 10;
 
+const keyOf = ({ task }: { task: Task }): SourceKey => task.state.source_id;
+
 export class Leases {
   private readonly owner = `${process.pid}:${randomUUID()}`;
+  /** Whether another process has been seen at the same sources. */
+  private isContested = false;
 
   /** Takes the source's lease, or renews it for the next of its addresses. */
   readonly claim = batched((all: Wanted[]) => this.claimAll(all), CLAIMS_IN_A_BATCH);
@@ -75,18 +79,29 @@ export class Leases {
     await this.context.storage.write({ sources: [] }, (tx) => tx.holdHosts([hostHash(url)], iso(until)));
   }
 
-  private claimAll(wanted: Wanted[]): Promise<Claim[]> {
-    const sources = wanted.map(({ task }) => task.state.source_id);
-    const hosts = wanted.map(({ url }) => (url === null ? '' : hostHash(url)));
-    return this.context.storage.write({ sources }, async (tx) => {
-      const states = await tx.sources(sources);
-      const holds = await tx.hostHolds(hosts);
-      const claims = wanted.map(({ task }, i) =>
-        this.decide(task, states.get(task.state.source_id), holds.get(hosts[i] ?? '') ?? null),
-      );
-      await tx.setLeases(claims.filter(({ refusal }) => refusal === null).map(({ state }) => state));
-      return claims;
+  private async claimAll(wanted: Wanted[]): Promise<Claim[]> {
+    const { storage } = this.context;
+    // A source that another has taken is passed over without its lock, which that one holds for all of its commit.
+    const foreseen = this.isContested ? await storage.read((tx) => this.decideAll(tx, wanted)) : [];
+    const claims = new Map(foreseen.map((claim, i) => [wanted[i], claim]));
+    const open = wanted.filter((each) => !claims.get(each)?.refusal);
+    if (open.length === 0) return foreseen;
+    await storage.write({ sources: open.map(keyOf) }, async (tx) => {
+      const decided = await this.decideAll(tx, open);
+      await tx.setLeases(decided.filter(({ refusal }) => refusal === null).map(({ state }) => state));
+      for (const [i, claim] of decided.entries()) claims.set(open[i], claim);
+      this.isContested ||= decided.some(({ refusal }) => refusal === 'leased');
     });
+    return wanted.map((each) => claims.get(each) as Claim);
+  }
+
+  private async decideAll(tx: ReadTx, wanted: Wanted[]): Promise<Claim[]> {
+    const hosts = wanted.map(({ url }) => (url === null ? '' : hostHash(url)));
+    const states = await tx.sources(wanted.map(keyOf));
+    const holds = await tx.hostHolds(hosts);
+    return wanted.map((each, i) =>
+      this.decide(each.task, states.get(keyOf(each)), holds.get(hosts[i] ?? '') ?? null),
+    );
   }
 
   private decide(task: Task, state: SourceState | undefined, heldUntil: string | null): Claim {
@@ -113,7 +128,7 @@ export class Leases {
   }
 
   private commitAll(finished: Finished[]): Promise<(Committed | null)[]> {
-    const sources = finished.map(({ task }) => task.state.source_id);
+    const sources = finished.map(keyOf);
     return this.context.storage.write({ sources }, async (tx) => {
       const states = await tx.sources(sources);
       const ours = finished.flatMap(({ task, attempt }) => {

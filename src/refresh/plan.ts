@@ -48,6 +48,3 @@ export function healthyAmong(tasks: PlannedTask[]): PlannedTask[] {
   const worked = ({ state }: PlannedTask): boolean => state.last_success_at !== null && state.error_count === 0;
   return tasks.filter((task) => isIdle(task) && worked(task));
 }
-
-export const secretWarnings = ({ id, leftToOthers }: Topic): string[] =>
-  [...(leftToOthers ?? [])].map(([source, cause]) => `${id}/${source} is left to the other hosts: ${cause} here.`);

@@ -5,13 +5,14 @@ import { exportEach, updateExports } from '../exchange/export.js';
 import { skipped } from '../items/results.js';
 import { deliverPending } from '../notify/deliver.js';
 import type { Progress, SourceResult } from '../options.js';
+import { hostWarnings } from '../sharing/warnings.js';
 import { forEachTopic, readTopic, selectTopics, syncTopic, unknownSource } from '../sources/sync.js';
 import { hostHash, isHostHeld } from '../sources/timing.js';
 import { prune } from '../upkeep/prune.js';
 import type { ConfigProblem } from '../util/errors.js';
 import type { PassOptions } from './pass.js';
 import type { PlannedTask } from './plan.js';
-import { adapterWarnings, healthyAmong, planTopic, secretWarnings } from './plan.js';
+import { adapterWarnings, healthyAmong, planTopic } from './plan.js';
 
 export interface RefreshOptions {
   /** All topics by default. */
@@ -89,7 +90,7 @@ export async function refresh(context: Context, options: RefreshOptions): Promis
   const planned = states.flatMap((state) => planTopic(context, state, force));
   const isForOthers = topics.some((topic) => source && topic.leftToOthers?.has(source));
   const tasks = isForOthers ? [] : chooseTasks(planned, { ...options, source }, problems);
-  const warnings = [...context.warnings, ...adapterWarnings(tasks), ...topics.flatMap(secretWarnings)];
+  const warnings = [...context.warnings, ...adapterWarnings(tasks), ...hostWarnings(context.sharing, topics)];
   if (topics.length === 0 && problems.length === 0)
     warnings.push(`There are no topics in ${context.root}. "source add <topic> <url>" makes one.`);
   if (dryRun) {

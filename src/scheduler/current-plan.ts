@@ -2,7 +2,8 @@ import type { Topic } from '../config/topic.js';
 import type { Context } from '../context.js';
 import { stampOfFile } from '../exchange/export-inputs.js';
 import type { PlannedTask } from '../refresh/plan.js';
-import { adapterWarnings, planTopic, secretWarnings } from '../refresh/plan.js';
+import { adapterWarnings, planTopic } from '../refresh/plan.js';
+import { hostWarnings } from '../sharing/warnings.js';
 import type { TopicState } from '../sources/sync.js';
 import { forEachTopic, selectTopics, syncTopic } from '../sources/sync.js';
 import { describeProblem } from '../util/errors.js';
@@ -43,7 +44,7 @@ export class CurrentPlan {
     this.warnOnce([
       ...problems.map(describeProblem),
       ...adapterWarnings(this.tasks),
-      ...topics.flatMap(secretWarnings),
+      ...hostWarnings(context.sharing, topics),
     ]);
     return true;
   }

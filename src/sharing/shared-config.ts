@@ -1,11 +1,14 @@
 // Keeps a host's configuration files and the database's copies of them in step.
 import { existsSync, readdirSync, renameSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { moveTopicAside, topicPaths } from '../config/data-root.js';
+import { entriesIn } from '../config/list-editor.js';
+import { loadSettings } from '../config/settings.js';
 import type { TopicFiles } from '../config/topic-files.js';
-import type { SharedFiles, Storage, WriteTx } from '../storage/storage.js';
+import type { ReadTx, SharedFiles, Storage, WriteTx } from '../storage/storage.js';
 import { groupBy } from '../util/collections.js';
 import type { ConfigProblem } from '../util/errors.js';
+import { StoreError } from '../util/errors.js';
 import { replaceFile } from '../util/files/atomic.js';
 import { parseJson, readConfigText, Unreadable } from '../util/files/json-file.js';
 import { fingerprint } from '../util/hashes.js';
@@ -25,8 +28,14 @@ interface FilePlan extends FileKey {
   path: string;
   text: string | null;
   shared: FileState | undefined;
-  /** `withhold` is for a change that has a credential in it. */
-  action: FileAction | 'withhold';
+  /** `withhold` is for a change that has a credential in it, and `keep` for settings that conflict. */
+  action: FileAction | 'withhold' | 'keep';
+}
+
+/** Throws for a file that would stop the other hosts. */
+function checkUsable({ topic_id, name, path }: FilePlan, text: string): void {
+  if (topic_id === ROOT) loadSettings(dirname(path), {});
+  if (name === 'sources.json') entriesIn(text, 'sources');
 }
 
 function planFile(key: FileKey, path: string, shared: FileState | undefined): FilePlan {
@@ -35,13 +44,15 @@ function planFile(key: FileKey, path: string, shared: FileState | undefined): Fi
     const action = decide(text === null ? null : fingerprint(text), shared);
     const plan = { ...key, path, text, shared, action };
     if (text === null || (action !== 'publish' && action !== 'conflict')) return plan;
-    const isSecret = hasCredential(key.name, text, parseJson(text));
-    // A host may have settings of its own.
-    if (key.topic_id === ROOT && (isSecret || action === 'conflict')) return { ...plan, action: 'none' };
-    return isSecret ? { ...plan, action: 'withhold' } : plan;
+    // The folder of a removed topic goes aside whole, whatever is in it.
+    if (action === 'conflict' && shared?.hash === REMOVED) return plan;
+    checkUsable(plan, text);
+    if (hasCredential(text, parseJson(text))) return { ...plan, action: 'withhold' };
+    return key.topic_id === ROOT && action === 'conflict' ? { ...plan, action: 'keep' } : plan;
   } catch (error) {
     // Whoever reads the file reports that. The other hosts go on with the last good one.
-    if (error instanceof Unreadable) return { ...key, path, text: null, shared, action: 'none' };
+    if (error instanceof Unreadable || error instanceof StoreError)
+      return { ...key, path, text: null, shared, action: 'none' };
     throw error;
   }
 }
@@ -68,7 +79,7 @@ async function publish(
 async function carryOut(files: SharedFiles, plan: FilePlan): Promise<void> {
   const { action, path, text, shared } = plan;
   if (action === 'publish') return publish(files, plan, shared, text);
-  if (!shared || action === 'none' || action === 'withhold') return;
+  if (!shared || action === 'none' || action === 'withhold' || action === 'keep') return;
   if (action === 'conflict')
     renameSync(path, path.replace(/json$/, `conflict-${fingerprint(text ?? '').slice(0, 8)}.json`));
   if (action !== 'mark') replaceFile(path, (await files.content(plan)) ?? '');
@@ -85,14 +96,30 @@ function conflictsIn(folder: string): ConfigProblem[] {
   });
 }
 
-const withheld = ({ path }: FilePlan): ConfigProblem =>
-  problem(
+const USE_A_VARIABLE = 'Put the credential in a SKRYA_SECRET_ variable on each host, and name that in the file';
+
+function withheld({ path, shared }: FilePlan): ConfigProblem {
+  const effect =
+    shared && shared.hash !== REMOVED ? 'the last published version stays in use' : 'no other host has it';
+  return problem(
     path,
-    'has a credential typed into it, so it was not published, and the last published version stays in use. Put the credential in a SKRYA_SECRET_ variable on each host, and name that in the file',
+    `has a credential typed into it, so it was not published, and ${effect}. ${USE_A_VARIABLE}`,
   );
+}
+
+/** A host may have settings of its own, so these are no errors. */
+function settingsWarnings({ path, action }: FilePlan): string[] {
+  if (action === 'withhold')
+    return [`${path} has a credential typed into it, so it applies on this host only. ${USE_A_VARIABLE}.`];
+  const advice = "Delete it to take the other hosts' settings, and then carry over what you need.";
+  return action === 'keep'
+    ? [`${path} differs from the published one, so it applies on this host only. ${advice}`]
+    : [];
+}
 
 export class SharedConfig implements ConfigSharing {
   readonly keepsTopics = true;
+  warnings: string[] = [];
 
   constructor(
     private readonly root: string,
@@ -107,7 +134,10 @@ export class SharedConfig implements ConfigSharing {
       (it) => it.topic_id,
     );
     for (const topic of new Set([ROOT, ...this.topics.ids(), ...states.keys()])) {
-      const isSettled = this.plan(topic, states.get(topic) ?? []).every(({ action }) => action === 'none');
+      const plans = this.plan(topic, states.get(topic) ?? []);
+      if (topic === ROOT) this.warnings = plans.flatMap(settingsWarnings);
+      const isSettled =
+        (topic === ROOT && this.warnings.length > 0) || plans.every(({ action }) => action === 'none');
       if (isSettled) this.topics.setShared(topic, { problems: conflictsIn(topicPaths(this.root, topic).folder) });
       else await this.storage.write({ topic }, (tx) => this.syncTopic(tx, topic));
     }
@@ -132,6 +162,10 @@ export class SharedConfig implements ConfigSharing {
       sources: (sources && (await files.content(sources))) ?? undefined,
       problems: [...held.map(withheld), ...conflictsIn(topicPaths(this.root, topicId).folder)],
     });
+  }
+
+  async hasTopic(tx: ReadTx, topicId: string): Promise<boolean> {
+    return ((await tx.sharedFiles?.states(topicId)) ?? []).some(({ hash }) => hash !== REMOVED);
   }
 
   async removeTopic(tx: WriteTx, topicId: string): Promise<void> {

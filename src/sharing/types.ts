@@ -1,4 +1,4 @@
-import type { WriteTx } from '../storage/storage.js';
+import type { ReadTx, WriteTx } from '../storage/storage.js';
 
 /** A file of a topic's folder or, with an empty `topic_id`, of the data root. */
 export interface FileKey {
@@ -25,7 +25,11 @@ export const REMOVED = 'removed';
 export interface ConfigSharing {
   /** Whether the database has the topics' files. A topic then outlasts its folder, and other hosts may have a secret. */
   readonly keepsTopics: boolean;
+  /** What the last `syncAll` found. */
+  readonly warnings: readonly string[];
   syncAll(): Promise<void>;
+  /** Whether the next sync would bring a folder for it. */
+  hasTopic(tx: ReadTx, topicId: string): Promise<boolean>;
   /** `tx` has the topic's lock, here and in the next. */
   syncTopic(tx: WriteTx, topicId: string): Promise<void>;
   removeTopic(tx: WriteTx, topicId: string): Promise<void>;
@@ -35,7 +39,9 @@ const nothing = async (): Promise<void> => {};
 
 export const NOT_SHARED: ConfigSharing = {
   keepsTopics: false,
+  warnings: [],
   syncAll: nothing,
+  hasTopic: async () => false,
   syncTopic: nothing,
   removeTopic: nothing,
 };

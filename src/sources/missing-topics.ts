@@ -11,7 +11,7 @@ import { removed } from './reconcile.js';
 interface MissingTopics {
   /** Their folders were deleted, from a `topics/` that is still the one we know. */
   deleted: string[];
-  /** `topics/` is gone or is another one, or their folder is a link to nowhere: a volume may not be mounted. */
+  /** `topics/` is gone or is another one, or their folder is a link to nowhere: a volume may not be mounted. Or their host has not published their files. */
   outOfReach: string[];
 }
 
@@ -30,27 +30,33 @@ export function markTopicsFolder(root: string): void {
 }
 
 export async function missingTopics(context: Context): Promise<MissingTopics> {
-  if (context.sharing.keepsTopics) return { deleted: [], outOfReach: [] };
   const present = new Set(context.topics.ids());
   const missing = await context.storage.read(async (tx) => {
     const live: string[] = [];
     for (const id of await tx.topicIds()) {
-      if (!present.has(id) && (await tx.sourcesOf(id)).some((state) => state.removed_at === null)) live.push(id);
+      if (present.has(id) || (await context.sharing.hasTopic(tx, id))) continue;
+      if ((await tx.sourcesOf(id)).some((state) => state.removed_at === null)) live.push(id);
     }
     return live;
   });
   const isOutOfReach = (id: string): boolean =>
+    context.sharing.keepsTopics ||
     !existsSync(markerFile(context.root)) ||
     lstatSync(topicPaths(context.root, id).folder, { throwIfNoEntry: false }) !== undefined;
   return { deleted: missing.filter((id) => !isOutOfReach(id)), outOfReach: missing.filter(isOutOfReach) };
 }
 
-export const outOfReachProblem = (root: string, topicId: string): ConfigProblem => ({
-  file: topicPaths(root, topicId).folder,
-  source: null,
-  field: null,
-  message: `is missing, so nothing of it was fetched or removed. Mount it or put it back, or run: skrya-store topic remove ${shellWord(topicId)}${rootFlagFor(root)}`,
-});
+export function outOfReachProblem({ root, sharing }: Context, topicId: string): ConfigProblem {
+  const remedy = sharing.keepsTopics
+    ? 'Run "status" on the host that has it, which will say why it is not published'
+    : 'Mount it or put it back';
+  return {
+    file: topicPaths(root, topicId).folder,
+    source: null,
+    field: null,
+    message: `is missing, so nothing of it was fetched or removed. ${remedy}, or run: skrya-store topic remove ${shellWord(topicId)}${rootFlagFor(root)}`,
+  };
+}
 
 export async function removeSources(tx: WriteTx, topicId: string, now: number): Promise<void> {
   const live = (await tx.sourcesOf(topicId)).filter((state) => state.removed_at === null);

@@ -134,7 +134,7 @@ export async function forEachTopic<T>(
 ): Promise<{ done: T[]; problems: ConfigProblem[] }> {
   const done: T[] = [];
   const { outOfReach } = await missingTopics(context);
-  const problems = [context.configuration().problems, outOfReach.map((id) => outOfReachProblem(context.root, id))];
+  const problems = [context.configuration().problems, outOfReach.map((id) => outOfReachProblem(context, id))];
   for (const topic of topics) {
     try {
       // With 1,000 sources, reading the files, the rows and what follows each take tens of milliseconds.

@@ -1,4 +1,5 @@
 import type { SourceKey } from '../sources/types.js';
+import type { SourceLabel } from './storage.js';
 
 /** The exported Drizzle tables type `source_id` as plain text, so that users can compare it with any string. */
 export type Keyed<Row> = Row & { source_id: SourceKey };
@@ -44,3 +45,20 @@ export interface Indexed {
 
 /** A word in the title counts as this many in the text. */
 export const TITLE_WEIGHT = 5;
+
+/** The keys of an exported event that are columns of its item, in order. `source_name` follows them. */
+export const EVENT_COLUMNS = [
+  'event_id',
+  'title',
+  'description',
+  'url',
+  'content_hash',
+  'published_at',
+  'item_id',
+  'generation',
+  'first_seen_at',
+] as const;
+
+/** How each of a source's exported events begins: its own keys, and no closing brace. */
+export const eventOpening = ({ source_name, ...shared }: SourceLabel): string =>
+  `${JSON.stringify(shared).slice(0, -1)},`;

@@ -30,7 +30,7 @@ export async function topicToEdit(context: Context, reference: string): Promise<
   const topic = context.topics.find(reference);
   if (topic) return (await syncTopic(context, topic)).topic.id;
   if ((await missingTopics(context)).outOfReach.includes(reference)) {
-    const { file, message } = outOfReachProblem(context.root, reference);
+    const { file, message } = outOfReachProblem(context, reference);
     throw new StoreError('config', `${file} ${message}`);
   }
   if (isFolderName(reference)) return reference;

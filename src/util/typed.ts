@@ -31,7 +31,7 @@ export const toFlag = (value: unknown): unknown =>
 export const flag = z.preprocess(toFlag, z.boolean('must be true or false'));
 
 export const text = z.preprocess(
-  (value) => (typeof value === 'number' ? String(value) : value),
+  (value) => (typeof value === 'number' || typeof value === 'string' ? String(value).toWellFormed() : value),
   z
     .string({ error: ({ input }) => (input === undefined ? 'is missing' : 'must be text') })
     .trim()

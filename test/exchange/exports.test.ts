@@ -206,3 +206,12 @@ test('a refresh with nothing due repairs the files and clears leftovers', async 
   expect(w.root.json(HEALTH).sources.a.generation).toBe(1);
   expect(w.root.list('runs/news/ingest')).toEqual(['latest-ingest.json', 'normalized']);
 });
+
+test('many exports at once each take one number, and all end', async () => {
+  const w = await world({ a: feedOf('one') });
+  await w.refresh();
+  await Promise.all(Array.from({ length: 30 }, () => w.store.export()));
+  expect(await w.store.sql(`SELECT started_export FROM ${ON_POSTGRES ? 'host_topic' : 'topic'}`)).toEqual([
+    { started_export: 31 },
+  ]);
+});

@@ -185,3 +185,14 @@ describe('leases', () => {
     expect(existsSync(w.root.file('runs'))).toBe(false);
   });
 });
+
+test('an item with a very long guid leaves its feed, and is known when it returns', async () => {
+  const guid = String.fromCharCode(...Array.from({ length: 1500 }, (_, i) => 0x4e00 + ((i * 7919) % 20000)));
+  const long = rss([story('long', { guid })]);
+  const w = await world({ a: long });
+  await w.refresh();
+  w.serve('a', feedOf('other'));
+  await w.force();
+  w.serve('a', long);
+  expect(await w.force()).toMatchObject({ outcome: 'fetched', new: 0 });
+});

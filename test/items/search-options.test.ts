@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { feedOf, rss, story } from '../helpers/feeds.js';
-import { START, world } from '../helpers/root.js';
+import { dataRoot, START, world } from '../helpers/root.js';
 
 test('`until` takes in its whole day, or its second if it has a time', async () => {
   const w = await world({ a: rss([story('one', { date: START })]) });
@@ -29,4 +29,10 @@ test("a match has its notice in its topic's language", async () => {
   w.serve('a', 500);
   await w.force();
   expect((await w.store.search('story')).events[0].notice).toMatch(/^[ -~]+$/);
+});
+
+test('a word is found beside an emoji or a direction mark', async () => {
+  const store = await dataRoot([]).open();
+  await store.ingest('news', { data: { items: [{ title: 'Acme🧠launches \u2066Zephyr\u2069' }] } });
+  for (const word of ['acme', 'launches', 'zephyr']) expect((await store.search(word)).events).toHaveLength(1);
 });

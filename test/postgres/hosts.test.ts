@@ -142,6 +142,7 @@ test.each([
   { url: 'https://me:hunter2-typed@a.example/feed' },
   { url: 'https://a.example/feed?token=hunter2-typed' },
   { url: 'https://a.example/feed', headers: { Authorization: 'Bearer hunter2-typed' } },
+  { url: 'https://a.example/feed', headers: { Cookie: `sid=hunter2; other=\${SKRYA_SECRET_X}` } },
 ])('a typed credential is not published: %j', async (entry) => {
   const root = dataRoot(pushed('one'));
   const store = await root.open();
@@ -170,4 +171,44 @@ test('a host that lacks a secret leaves that source to the others', async () => 
     [1, 1, 'ok'],
   );
   expect(psql(a.databaseUrl, 'TABLE shared_file')).not.toContain('only-on-host-a');
+});
+
+test('settings with a mistake are not published, and those that stay on one host are said to', async () => {
+  const a = dataRoot(pushed('one'));
+  a.write('store.json', { keep_days: 30 });
+  const onA = await a.open();
+  await onA.refresh();
+  a.write('store.json', { keep_days: 'ninety' });
+  await expect(onA.refresh()).rejects.toThrow('keep_days');
+  const b = hostBeside(a);
+  await (await b.open()).refresh();
+  expect(b.json('store.json')).toEqual({ keep_days: 30 });
+
+  a.write('store.json', { keep_days: 90, notify: [{ url: 'http://127.0.0.1:9/hook' }] });
+  expect((await onA.status()).warnings).toEqual([expect.stringMatching(/this host only.*SKRYA_SECRET_/)]);
+});
+
+const TYPED = { id: 'typed', url: 'https://a.example/feed?token=hunter2-typed', enabled: false };
+
+test('a host with an unpublished change does not undo topic remove', async () => {
+  const a = dataRoot(pushed('one'));
+  const onA = await a.open();
+  await onA.refresh();
+  const b = hostBeside(a);
+  const onB = await b.open();
+  await onB.refresh();
+  b.setSources([...pushed('one'), TYPED]);
+  await onA.removeTopic('news');
+  await onB.refresh();
+  expect(await onA.sql('SELECT id FROM source WHERE removed_at IS NULL')).toEqual([]);
+  expect(b.list('topics/.removed')).toHaveLength(1);
+});
+
+test('a topic that has never been published cannot be started anew on another host', async () => {
+  const server = await feedServer({ '/feed': feedOf('one') });
+  const a = dataRoot([...pushed('one'), TYPED]);
+  const onA = await a.open();
+  expect((await onA.refresh()).problems[0].message).toContain('no other host has it');
+  await expect((await hostBeside(a).open()).sources.add('news', server.url())).rejects.toThrow('not published');
+  expect(await idsOn(onA)).toEqual(['one']);
 });

@@ -29,6 +29,8 @@ test('a store goes into PostgreSQL and back out as a backup, and gives the same 
   await w.store.close();
   const bytes = readFileSync(w.root.file('store.sqlite'));
 
+  // A look at the empty database does not fill it.
+  await command(w.root, ['sql', 'SELECT 1']);
   for (const copied of [true, false])
     expect((await command(w.root, ['copy', '--to', w.root.databaseUrl, '--json'])).json()).toMatchObject({
       copied,

@@ -45,6 +45,7 @@ test('a server that says nothing, a wrong password and a broken URL are errors w
     [`postgres://me:hunter2x@127.0.0.1:${silent}/db`]: 'timeout',
     [process.env.TEST_POSTGRES_URL.replace(PASSWORD, 'hunter2x')]: 'password authentication failed',
     'postgres://me:1/hunter2x@127.0.0.1/db': '%2F',
+    'postgres://me@127.0.0.1/db&password=hunter2x': 'must look like',
     'mysql://me:hunter2x@127.0.0.1/db': 'must look like',
   };
   for (const [databaseUrl, cause] of Object.entries(cases)) {

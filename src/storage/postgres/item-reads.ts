@@ -3,8 +3,9 @@ import { and, desc, eq, getTableColumns, gt, ne, sql } from 'drizzle-orm';
 import type { Item, ItemKey, ItemRef } from '../../items/types.js';
 import type { SourceKey } from '../../sources/types.js';
 import { groupBy } from '../../util/collections.js';
-import { BETWEEN_EVENTS, IMPORTED_GENERATION, keyed } from '../rows.js';
-import type { ItemReads, SourceLabel } from '../storage.js';
+import { IMPORTED_GENERATION, keyed } from '../rows.js';
+import type { ItemReads } from '../storage.js';
+import { eventsJson } from './events-json.js';
 import { knownItemReads } from './known-items.js';
 import { counter, formerEvent, sourceItem as item, source } from './schema.js';
 import { findItems } from './search.js';
@@ -51,36 +52,6 @@ const bySource = (it: { source_id: SourceKey }): string => it.source_id;
 
 const items = async (on: Session, refs: readonly { change_seq: number }[]): Promise<Item[]> =>
   inOrderOf(refs, keyed(await on.orm.select(ITEM).from(item).where(hasNumberOf(refs))), byNumber);
-
-async function eventsJson(
-  on: Session,
-  refs: readonly ItemRef[],
-  labels: ReadonlyMap<SourceKey, SourceLabel>,
-): Promise<Buffer> {
-  const events = (await items(on, refs)).map((it) => {
-    const { source_name, ...shared } = labels.get(it.source_id) as SourceLabel;
-    const { event_id, title, description, url, content_hash, published_at, item_id, generation, first_seen_at } =
-      it;
-    const own = {
-      event_id,
-      title,
-      description,
-      url,
-      content_hash,
-      published_at,
-      item_id,
-      generation,
-      first_seen_at,
-    };
-    return JSON.stringify({
-      ...shared,
-      ...JSON.parse(it.extra ?? '{}'),
-      ...own,
-      source_name: it.source_name ?? source_name,
-    });
-  });
-  return Buffer.from(events.join(BETWEEN_EVENTS));
-}
 
 async function itemsByEventId({ orm }: Session, topicId: string, eventIds: readonly string[]): Promise<Item[]> {
   const present = await orm

@@ -5,7 +5,7 @@ import { MIB } from '../../util/limits.js';
 import { ITEM_LABELS, ITEM_PLACE, ITEM_TEXTS } from '../rows.js';
 import type { ItemWrites } from '../storage.js';
 import { counter, formerEvent, sourceItem as item, source } from './schema.js';
-import { addToIndex, removeFromIndex } from './search-index.js';
+import { addToIndex, indexEntry, removeFromIndex } from './search-index.js';
 import type { Session } from './session.js';
 import { givenRows, insertRows, KEEP_OLD, matches, updateRows } from './statements.js';
 
@@ -36,14 +36,21 @@ async function writeItems(on: Session, items: ItemWrite[]): Promise<void> {
   await removeFromIndex(on, before);
   const articles = new Map(before.map((it) => [it.source_id + it.item_id, it.article]));
 
+  const rows = items.map((each) =>
+    Object.assign(
+      {
+        change_seq: 0,
+        first_seen_at: each.last_seen_at,
+        article: articles.get(each.source_id + each.item_id) ?? null,
+      },
+      each.entry,
+      each,
+    ),
+  );
+  // Every other host's commit waits from the numbers on, so the slow part comes first.
+  const entries = rows.map(indexEntry);
   const first = await takeNumbers(on, items.length);
-  const rows = items.map(({ entry, ...own }, i) => ({
-    ...entry,
-    ...own,
-    change_seq: first + i,
-    first_seen_at: own.last_seen_at,
-    article: articles.get(own.source_id + own.item_id) ?? null,
-  }));
+  for (const [i, row] of rows.entries()) row.change_seq = first + i;
   await insertRows(
     on,
     item,
@@ -56,7 +63,7 @@ async function writeItems(on: Session, items: ItemWrite[]): Promise<void> {
     REWRITTEN,
     rows.filter((row) => !row.isNew),
   );
-  await addToIndex(on, rows);
+  await addToIndex(on, rows, entries);
 }
 
 export const itemWrites = (on: Session): ItemWrites => ({

@@ -13,6 +13,14 @@ const SILENCE_MS = 300_000;
 
 const STATE = 'SELECT extract(epoch FROM clock_timestamp()) * 1000 AS now, pg_current_snapshot()::text AS version';
 
+/** When a login fails on its own side, pg leaves the socket open, and that would keep the process alive. */
+class Client extends pg.Client {
+  constructor(config?: pg.ClientConfig) {
+    super(config);
+    this.connection.once('error', () => this.connection.stream.destroy());
+  }
+}
+
 export class Pool {
   /** False from a failure to reach the server until the next success. */
   isReachable = true;
@@ -28,6 +36,7 @@ export class Pool {
     private readonly hostId: string,
   ) {
     this.clients = new pg.Pool({
+      Client,
       connectionString: url,
       fallback_application_name: 'skrya-store',
       max: MAX_TRANSACTIONS + 1,

@@ -184,9 +184,8 @@ export const sourceItem = pgTable(
     index('item_by_event').on(table.event_id),
     index('past_item_by_key').on(table.source_id, table.past_key).where(sql`past_key IS NOT NULL`),
     index('past_item_by_text').on(table.source_id, table.content_hash).where(sql`past_key IS NOT NULL`),
-    index('past_item_by_guid')
-      .on(table.source_id, table.guid)
-      .where(sql`past_key IS NOT NULL AND NOT guid_shared`),
+    // A B-tree refuses a key of more than 2,700 bytes.
+    index('past_item_by_guid').using('hash', table.guid).where(sql`past_key IS NOT NULL AND NOT guid_shared`),
   ],
 );
 

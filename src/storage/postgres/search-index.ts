@@ -20,20 +20,19 @@ export const wordNumbers = (tokens: string[]): string => `{${[...new Set(tokens)
 /** Each word has both its spaces to itself, so that a phrase is a substring and its repeats can be counted. */
 export const spacedOut = (tokens: string[]): string => ` ${tokens.join('  ')} `;
 
-export function addToIndex(on: Session, items: Indexed[]): Promise<void> {
-  const rows = items.map(({ change_seq, title, description, content, article }) => {
-    const [inTitle, inBody] = [tokensOf(indexText(title)), tokensOf(indexBody(description, content, article))];
-    const all = inTitle.concat(inBody);
-    return {
-      change_seq,
-      length: all.length,
-      words: wordNumbers(all),
-      title: spacedOut(inTitle),
-      body: spacedOut(inBody),
-    };
-  });
-  return insertRows(on, itemSearch, rows);
+export function indexEntry({ title, description, content, article }: Omit<Indexed, 'change_seq'>): object {
+  const [inTitle, inBody] = [tokensOf(indexText(title)), tokensOf(indexBody(description, content, article))];
+  const all = inTitle.concat(inBody);
+  return { length: all.length, words: wordNumbers(all), title: spacedOut(inTitle), body: spacedOut(inBody) };
 }
+
+/** `entries` are for whoever has worked them out before the items had their numbers. */
+export const addToIndex = (on: Session, items: Indexed[], entries = items.map(indexEntry)): Promise<void> =>
+  insertRows(
+    on,
+    itemSearch,
+    items.map(({ change_seq }, i) => Object.assign({ change_seq }, entries[i])),
+  );
 
 export async function removeFromIndex(on: Session, items: { change_seq: number }[]): Promise<void> {
   if (items.length > 0)

@@ -12,13 +12,12 @@ const names = (columns: readonly string[], each: (name: string) => string): SQL 
 
 export const columnsOf = (table: PgTable): string[] => Object.keys(getTableColumns(table));
 
+const asJson = (rows: readonly object[], columns: readonly string[]): string =>
+  JSON.stringify(rows, [...columns]).replace(UNSTORABLE, (found) => (found === '\\\\' ? found : '\\ufffd'));
+
 /** These columns of `rows`, as a relation called `given` with the types of `table`. */
-function given(table: PgTable, rows: readonly object[], columns: readonly string[]): SQL {
-  const json = JSON.stringify(rows, [...columns]).replace(UNSTORABLE, (found) =>
-    found === '\\\\' ? found : '\\ufffd',
-  );
-  return sql`json_populate_recordset(NULL::${table}, ${json}) given`;
-}
+const given = (table: PgTable, rows: readonly object[], columns: readonly string[]): SQL =>
+  sql`json_populate_recordset(NULL::${table}, ${asJson(rows, columns)}) given`;
 
 const sameIn = (table: PgTable, key: readonly string[]): SQL =>
   sql.join(
@@ -86,5 +85,5 @@ export const matches = (table: PgTable, columns: readonly string[], rows: readon
 /** For a join whose condition is more than equality. It names the given columns as `given.name`. */
 export const givenRows = (rows: readonly object[], types: Record<string, 'text' | 'bigint'>): SQL => {
   const columns = Object.entries(types).map(([name, type]) => `"${name}" ${type}`);
-  return sql`json_to_recordset(${JSON.stringify(rows, Object.keys(types))}) AS given(${sql.raw(columns.join(', '))})`;
+  return sql`json_to_recordset(${asJson(rows, Object.keys(types))}) AS given(${sql.raw(columns.join(', '))})`;
 };

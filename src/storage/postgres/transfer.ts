@@ -64,8 +64,8 @@ export async function copyIntoFile(on: Session, file: WholeFile): Promise<void> 
 
 async function copyRows(on: Session, file: WholeFile): Promise<void> {
   const host_id = on.hostId;
-  // Opening the database may have made these already.
-  for (const table of [counter, topic, hostTopic]) await on.orm.delete(table);
+  // A command that only looked at the database may have made these already.
+  for (const table of [counter, source, topic, hostTopic]) await on.orm.delete(table);
   for (const table of [topic, importedFile, ...TABLES]) {
     for (const stored of file.rows(getTableName(table), ROWS_AT_ONCE)) {
       const rows = stored.map((row) => ({ ...row, refresh_owner: null, refresh_locked_until: null, host_id }));
@@ -88,7 +88,9 @@ export async function copyFromFile(
   database: string,
 ): Promise<{ copied: boolean; rows: Counts }> {
   await on.query('LOCK TABLE topic, source, counter IN EXCLUSIVE MODE');
-  const isEmpty = Object.values(await countRows(on)).every((rows) => rows === 0);
+  const isEmpty = Object.entries(await countRows(on)).every(
+    ([table, rows]) => rows === 0 || table === getTableName(source),
+  );
   if (isEmpty) await copyRows(on, file);
   const rows = await countRows(on);
   const differing = Object.keys(rows).filter((table) => rows[table] !== file.count(table));

@@ -4,25 +4,15 @@ import { sql } from 'drizzle-orm';
 import type { ItemRef } from '../../items/types.js';
 import type { SourceKey } from '../../sources/types.js';
 import { runsOf } from '../../util/collections.js';
-import { BETWEEN_EVENTS } from '../rows.js';
+import { BETWEEN_EVENTS, EVENT_COLUMNS, eventOpening } from '../rows.js';
 import type { SourceLabel } from '../storage.js';
 import type { Connection } from './connection.js';
 import { sourceItem as item } from './schema.js';
 import { param, prepared } from './statements.js';
 
-const { event_id, title, description, url, content_hash, published_at, item_id, generation, first_seen_at } = item;
-const source_name = sql`coalesce(${item.source_name}, ${param('source_name')})`;
 const OWN_KEYS = {
-  event_id,
-  title,
-  description,
-  url,
-  content_hash,
-  published_at,
-  item_id,
-  generation,
-  first_seen_at,
-  source_name,
+  ...Object.fromEntries(EVENT_COLUMNS.map((name) => [name, item[name]])),
+  source_name: sql`coalesce(${item.source_name}, ${param('source_name')})`,
 };
 
 const selectJson = prepared((orm) => {
@@ -46,8 +36,8 @@ export function eventsJson(
 ): Buffer {
   const parts: Buffer[] = [];
   for (const [key, own] of runsOf(refs, (ref) => ref.source_id)) {
-    const { source_name, ...shared } = labels.get(key) as SourceLabel;
-    const opening = `${JSON.stringify(shared).slice(0, -1)},`;
+    const label = labels.get(key) as SourceLabel;
+    const [opening, source_name] = [eventOpening(label), label.source_name];
     const numbers = JSON.stringify(own.map((ref) => ref.change_seq));
     if (parts.length > 0) parts.push(Buffer.from(BETWEEN_EVENTS));
     for (const { bytes } of selectJson(on).all({ numbers, opening, source_name })) parts.push(bytes);

@@ -11,6 +11,9 @@ export const RUN_END = '\ue000';
 /** Every character that is treated as East Asian lies in this range, which is quick to look for. */
 const MAYBE_EAST_ASIAN = /[\u3041-\uffff]/;
 
+/** SQLite knows Unicode 6.1, and takes a later emoji, currency sign or direction mark for part of a word. */
+const LATE_SYMBOL = /[\u2066-\u2069\u20ba-\u20cf\u23f4-\u23ff\u2b4d-\u2bff]|[\ud83c-\ud83e][\udc00-\udfff]/g;
+
 const spaced = (run: string): string => [...run].join(' ');
 
 /** Chinese text often has full-width letters and digits: ＧＰＴ. */
@@ -20,7 +23,8 @@ export const narrowed = (text: string): string =>
 /** "iPhone17" becomes two words. */
 const digitsApart = (text: string): string => text.replace(/\d+/g, ' $& ');
 
-export function indexText(text: string): string {
+export function indexText(given: string): string {
+  const text = given.replace(LATE_SYMBOL, ' ');
   if (!MAYBE_EAST_ASIAN.test(text)) return digitsApart(text);
   return digitsApart(narrowed(text)).replace(UNSPACED_RUN, (run) => ` ${spaced(run)} ${RUN_END} `);
 }
