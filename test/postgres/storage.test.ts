@@ -1,6 +1,7 @@
 import Sqlite from 'better-sqlite3';
 import { expect, test } from 'vitest';
 import { openPostgres } from '../../src/storage/postgres/postgres-storage.js';
+import { expectReleasedStore, fixture } from '../helpers/released.js';
 import { dataRoot } from '../helpers/root.js';
 import { storageContract } from '../storage/contract.js';
 import { psql } from './server.mjs';
@@ -79,4 +80,13 @@ test('search gives the order that SQLite gives, also far into a long text', asyn
   }
   expect(answers[0]).toEqual(answers[1]);
   expect(answers[0].map((titles) => titles.length)).toEqual([3, 3, 1, 1, 8, 0]);
+});
+
+// The fixture is a dump of what the release left. Never make it again.
+test('a database of format 2 opens whole, and gives an empty root its topic', async () => {
+  const server = process.env.TEST_POSTGRES_URL;
+  psql(server, 'CREATE DATABASE released');
+  const databaseUrl = server.replace(/postgres$/, 'released');
+  psql(databaseUrl, String(fixture('postgres-format-2.sql')));
+  await expectReleasedStore(Object.assign(dataRoot(), { databaseUrl }));
 });

@@ -1,8 +1,5 @@
-// test/fixtures/format-N.sqlite.gz is a database as the release with format N left it. Never make one again:
-// every later version has to open it and find all of this.
-import { readFileSync } from 'node:fs';
-import { gunzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
+import { expectReleasedStore, fixture, RELEASED_SOURCES } from '../helpers/released.js';
 import { dataRoot, HOUR, START } from '../helpers/root.js';
 
 const SOURCES = [
@@ -12,7 +9,7 @@ const SOURCES = [
 
 test('a database of format 2 opens whole', async () => {
   const root = dataRoot(SOURCES);
-  root.write('store.sqlite', gunzipSync(readFileSync(new URL('../fixtures/format-2.sqlite.gz', import.meta.url))));
+  root.write('store.sqlite', fixture('format-2.sqlite'));
   const chips = {
     guid: 'chips',
     title: '国产芯片开始量产',
@@ -53,4 +50,10 @@ test('a database of format 2 opens whole', async () => {
   chips.content = '另一段全文。';
   await store.refresh({ source: 'wire', force: true });
   expect([await found('光刻机'), await found('另一段')]).toEqual([[], [chips.title]]);
+});
+
+test('a database of format 4 opens whole', async () => {
+  const root = dataRoot(RELEASED_SOURCES);
+  root.write('store.sqlite', fixture('format-4.sqlite'));
+  await expectReleasedStore(root);
 });

@@ -1,0 +1,38 @@
+import { readFileSync } from 'node:fs';
+import { gunzipSync } from 'node:zlib';
+import { expect } from 'vitest';
+import { HOUR, START } from './root.js';
+
+export const fixture = (name) => gunzipSync(readFileSync(new URL(`../fixtures/${name}.gz`, import.meta.url)));
+
+export const RELEASED_SOURCES = [
+  { id: 'wire', name: '通讯社', type: 'fixture' },
+  { id: 'paper', type: 'fixture' },
+  { id: 'broken', type: 'fixture' },
+];
+
+/** SQLite's format 4 and PostgreSQL's format 2 were given the same three refreshes and one digest. */
+export async function expectReleasedStore(root) {
+  const gone = { guid: 'gone', title: 'It scrolled away', url: 'https://wire.example/gone' };
+  const store = await root.open({ clock: () => START + 4 * HOUR, adapters: { fixture: () => [gone] } });
+  expect((await store.status()).sources).toMatchObject([
+    { source_id: 'wire', status: 'ok', generation: 3 },
+    { source_id: 'paper', status: 'ok', generation: 3 },
+    { source_id: 'broken', status: 'degraded', consecutive_failures: 3 },
+  ]);
+  expect((await store.item('news', [], { number: 1 })).items).toMatchObject([
+    { title: '国产芯片开始量产', author: '通讯社记者', categories: ['科技'], shown_in: [{ id: 'monday' }] },
+  ]);
+  expect((await store.digests.rank('news')).events.filter(({ repeat }) => repeat)).toMatchObject([
+    { also_in: [{ match: 'declared' }] },
+  ]);
+  expect((await store.search('光刻机')).events).toHaveLength(1);
+  expect((await store.changes('news')).events).toHaveLength(3);
+  expect(await store.sql('SELECT source_id, status_after FROM notification WHERE ended_at IS NULL')).toEqual([
+    { source_id: 'news/broken', status_after: 'degraded' },
+  ]);
+  // An item that had left its feed is still known as itself.
+  expect((await store.refresh({ source: 'wire' })).results).toMatchObject([{ generation: 4, new: 0 }]);
+  await store.digests.record('news', [(await store.events('news')).events[0].event_id]);
+  expect((await store.digests.list('news')).total).toBe(2);
+}
