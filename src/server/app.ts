@@ -59,10 +59,12 @@ const withHeavyReadsIn = (reads: ReadThread, store: Store): Store => ({
   threads: { ...store.threads, show: (...values) => reads.run('timeline', ...values) },
 });
 
-/** Lets one request begin in each turn of the event loop, so that fifty at once do not keep /healthz waiting. */
+/** Fifty at once would keep /healthz waiting. One alone would fall behind while each turn stores a batch of feeds. */
+const REQUESTS_IN_A_TURN = 20;
+
 function inTurn(): MiddlewareHandler {
-  const oneAtATime = pLimit(1);
-  return (_, next) => oneAtATime(() => nextTurn()).then(next);
+  const someAtATime = pLimit(REQUESTS_IN_A_TURN);
+  return (_, next) => someAtATime(() => nextTurn()).then(next);
 }
 
 export function createApp(service: Service, reads: ReadThread, token: string | undefined): App {
