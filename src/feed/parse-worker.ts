@@ -1,5 +1,4 @@
 // The parser's thread. A large or hostile feed keeps this thread busy, never the embedding program's.
-import { serialize } from 'node:v8';
 import { parentPort } from 'node:worker_threads';
 import { VERSION } from '../package.js';
 import { chunks } from '../util/collections.js';
@@ -23,7 +22,7 @@ const ENTRIES_A_PIECE = 100;
 function replyWith(result: Parsed): ParseReply {
   if (result.feed === null || result.bytes < LARGE_FEED_BYTES) return { result };
   const pieces = chunks(result.feed.entries.splice(0), ENTRIES_A_PIECE);
-  return { result, packed: Array.from(pieces, (entries) => new Uint8Array(serialize(entries))) };
+  return { result, packed: Array.from(pieces, (entries) => new TextEncoder().encode(JSON.stringify(entries))) };
 }
 
 async function parse(job: ParseJob): Promise<ParseReply> {

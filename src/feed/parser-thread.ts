@@ -5,7 +5,7 @@ import { type Failure, SourceError } from '../util/failure.js';
 import { overLimit } from '../util/limits.js';
 import type { ArticleJob } from './html/article.js';
 import type { FeedOrigin, ParsedFeed } from './read.js';
-import type { Suggestion } from './types.js';
+import type { Entry, Suggestion } from './types.js';
 
 /** A response's body, still compressed. */
 export interface RawBody {
@@ -35,7 +35,10 @@ interface Work {
 }
 
 export type ParseJob = { [Kind in keyof Work]: { kind: Kind } & Work[Kind]['job'] }[keyof Work];
-/** A large feed's entries come apart from the result, as `v8.serialize` packs them. */
+/**
+ * A large feed's entries come apart from the result, in pieces of JSON in UTF-8. A structured clone would keep two
+ * bytes for every character of a feed that has a single Chinese one.
+ */
 export type ParseReply = { result: unknown; packed?: Uint8Array<ArrayBuffer>[] } | { failure: Failure };
 
 interface Waiting {
@@ -117,8 +120,7 @@ export class ParserThread {
   /** The thread's heap stays as large as the feed made it, so an idle thread goes before the entries take room here. */
   private async unpack(parsed: Parsed, packed: Uint8Array[]): Promise<Parsed> {
     if (this.queue.length === 0) await this.close();
-    const { deserialize } = await import('node:v8');
-    const entries = packed.flatMap((piece) => deserialize(piece));
+    const entries = packed.splice(0).flatMap((piece): Entry[] => JSON.parse(new TextDecoder().decode(piece)));
     return { ...parsed, feed: parsed.feed && { ...parsed.feed, entries } };
   }
 
