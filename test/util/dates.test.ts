@@ -1,3 +1,4 @@
+import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { parseDate } from '../../src/util/dates/parse-date.js';
 import { command } from '../helpers/command.js';
@@ -75,5 +76,30 @@ test("the machine's own zone makes no difference", async () => {
   await command(root, 'refresh', { env: { TZ: 'America/Los_Angeles' } });
   expect(root.json(LATEST).events.map((event) => event.published_at)).toEqual(
     Array(2).fill('2026-05-17T08:00:00Z'),
+  );
+});
+
+test('a standard date reads the same in lower case, also when its parts are impossible', () => {
+  const digits = (most) => fc.nat(most).map((number) => String(number).padStart(2, '0'));
+  const parts = fc.record({
+    year: digits(99),
+    month: digits(13),
+    name: fc.constantFrom('Jan', 'Feb', 'Mar', 'May', 'Sep', 'Dec', 'Mai', 'Okt', 'Utc', 'Est', 'Xyz'),
+    day: digits(32),
+    time: fc.tuple(digits(25), digits(61), digits(61)).map((each) => each.join(':')),
+    zone: fc.tuple(fc.constantFrom('+', '-'), digits(15), fc.constantFrom('00', '30', '45')),
+  });
+  const hints = { timezone: 'Asia/Tokyo' };
+  fc.assert(
+    fc.property(parts, ({ year, month, name, day, time, zone: [sign, hours, minutes] }) => {
+      for (const text of [
+        `20${year}-${month}-${day}T${time}Z`,
+        `20${year}-${month}-${day}T${time}.999${sign}${hours}:${minutes}`,
+        `Mon, ${day} ${name} 20${year} ${time} GMT`,
+        `Sun, ${day} ${name} 20${year} ${time} ${sign}${hours}${minutes}`,
+      ])
+        expect(parseDate(text, hints), text).toBe(parseDate(text.toLowerCase(), hints));
+    }),
+    { numRuns: 3000 },
   );
 });

@@ -23,6 +23,14 @@ const TIME = /(?<![\d+:])(\d{1,2}):(\d{1,2})(?::(\d{1,2})(?:[.,]\d+)?)?/;
 const COMPACT = /^((?:19|20)\d\d)(\d\d)(\d\d)(?:t?(\d\d)(\d\d)(\d\d)?)?(?!\d)/;
 const OFFSET = /(?<!\d)[+-]\d{1,2}(?::?\d\d)?(?![\d-])/;
 const CHINA = 8 * HOUR;
+/**
+ * Nearly every feed writes RFC 3339 or RFC 822 with a zone, which `Date` reads right, and more quickly. Only up to
+ * the 28th, since it would turn 30 February into March.
+ */
+const STANDARD_FORMS = [
+  /^20\d\d-\d\d-(?:[01]\d|2[0-8])T[0-2]\d:\d\d:[0-5]\d(?:\.\d+)?(?:Z|[+-](?:0\d|1[0-2]):[03]0)$/,
+  /^(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun), (?:0[1-9]|1\d|2[0-8]) [A-Z][a-z]{2} 20\d\d [0-2]\d:\d\d:[0-5]\d (?:GMT|[+-](?:0\d|1[0-2])[03]0)$/,
+];
 
 /** ASCII digits, and the Chinese, Japanese and Korean spellings in Western form. */
 function westernize(text: string): string {
@@ -93,6 +101,8 @@ function statedOffset(tail: string, wallTime: number, hints: DateHints): number 
 }
 
 function toInstant(text: string, hints: DateHints): number | null {
+  const standard = STANDARD_FORMS.some((form) => form.test(text)) && Date.parse(text);
+  if (standard) return standard;
   if (/^\d{10}(?:\.\d+)?$/.test(text)) return Number(text) * SECOND;
   if (/^1\d{12}$/.test(text)) return Number(text);
   const clean = tidy(text);
