@@ -18,6 +18,18 @@ export function isFirstSight<Key>(seen: Set<Key>, key: Key): boolean {
   return true;
 }
 
+/** Calls `make` once for each key, and keeps every result. */
+export function memoized<Key, T>(make: (key: Key) => T): (key: Key) => T {
+  const made = new Map<Key, T>();
+  return (key) => {
+    const known = made.get(key);
+    if (known !== undefined) return known;
+    const fresh = make(key);
+    made.set(key, fresh);
+    return fresh;
+  };
+}
+
 /** The first item of each key, in order. */
 export function uniqueBy<T>(items: readonly T[], keyOf: (item: T) => string): T[] {
   const seen = new Set<string>();

@@ -1,6 +1,6 @@
 // The two ways in which rss-parser gets a feed: as it stands, or as `repairFeed` has written it again.
 import Parser from 'rss-parser';
-import { isFirstSight } from '../../util/collections.js';
+import { isFirstSight, memoized } from '../../util/collections.js';
 import { attributesOf } from './markup.js';
 import { RAW, TEXT_FIELDS } from './repair.js';
 import { ENTRY_ELEMENTS } from './xml-entry.js';
@@ -83,8 +83,9 @@ export async function parseOrdinary(xml: string): Promise<ParsedDocument | null>
   const namespaces = new Map(
     declarations.flatMap(attributesOf).map(([name, uri]) => [name.slice('xmlns:'.length), uri]),
   );
-  const rename = (name: string): string =>
-    FRAMES.has(name) ? name : knownName(RAW + name.toLowerCase(), namespaces);
+  const rename = memoized((name: string) =>
+    FRAMES.has(name) ? name : knownName(RAW + name.toLowerCase(), namespaces),
+  );
   let elements = 0;
   const checked = new Set<string>();
   function validator(path: string, _: unknown, element: unknown): unknown {

@@ -1,3 +1,4 @@
+import { memoized } from '../../util/collections.js';
 import { resolveUrl } from '../../util/web/links.js';
 import { RAW } from './repair.js';
 
@@ -10,14 +11,8 @@ export interface XmlElement {
   [child: `${typeof RAW}${string}`]: XmlNode[] | undefined;
 }
 
-const keys = new Map<string, `${typeof RAW}${string}`>();
-
 /** Each key is made once: an entry is asked for forty names, and V8 looks up a freshly joined string far more slowly. */
-function keyOf(name: string): `${typeof RAW}${string}` {
-  const key = keys.get(name) ?? (`${RAW}${name}` as const);
-  if (!keys.has(name)) keys.set(name, key);
-  return key;
-}
+const keyOf = memoized((name: string) => `${RAW}${name}` as const);
 
 const NONE: XmlNode[] = [];
 
