@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { IngestFormat } from '../config/settings.js';
 import type { Topic } from '../config/topic.js';
 import type { Context } from '../context.js';
@@ -58,6 +59,8 @@ async function writeFiles(
   always: boolean,
 ): Promise<TopicExport> {
   const { adoption, warnings } = await takeInFromSkrya(context, topic, format);
+  // The check that may have come before reads every source, and so does the export.
+  await nextTurn();
   const written = await new Exporter(context, topic, format, adoption, always).run();
   await pruneArchives(context, topic.id, false);
   return { ...written, warnings };
