@@ -35,6 +35,8 @@ export interface WriteOptions {
 export interface Storage {
   /** False while the database is known to be gone. */
   readonly usable: boolean;
+  /** Set where every write would be refused: for a role that may only read, or on a standby. */
+  readonly readOnly?: boolean;
   /** The database's own time, by which its hosts agree. A file has none. */
   now?(): number;
   /** Runs `work` on one consistent snapshot. It neither waits for a writer nor holds one up. */
@@ -58,8 +60,15 @@ export type ReadTx = SourceReads &
   ItemReads &
   DigestReads &
   ExchangeReads &
+  RetentionReads &
   NotifyReads & { sharedFiles?: SharedFiles };
-export type WriteTx = ReadTx & SourceWrites & ItemWrites & DigestWrites & ExchangeWrites & NotifyWrites;
+export type WriteTx = ReadTx &
+  SourceWrites &
+  ItemWrites &
+  DigestWrites &
+  ExchangeWrites &
+  RetentionWrites &
+  NotifyWrites;
 
 export interface SourceReads {
   /** Every topic that the store has seen. */
@@ -170,6 +179,16 @@ export interface ExchangeWrites {
   updateExportState(topicId: string, change: Partial<Omit<ExportState, 'topic_id'>>): Promise<void>;
   saveImportedFile(file: ImportedFile): Promise<void>;
   deleteImportedFiles(topicId: string, names: readonly string[]): Promise<void>;
+}
+
+export interface RetentionReads {
+  /** By the setting's name. */
+  retention(): Promise<Record<string, number>>;
+}
+
+export interface RetentionWrites {
+  /** Settings that are not named stay as they are. */
+  saveRetention(values: Record<string, number>): Promise<void>;
 }
 
 export interface NotifyReads {

@@ -10,6 +10,7 @@ import { migrate } from './migrate.js';
 import { notifyOperations } from './notifications.js';
 import { Pool } from './pool.js';
 import { runQuery } from './raw-sql.js';
+import { retentionOperations } from './retention.js';
 import type { Session } from './session.js';
 import { sourceOperations } from './sources.js';
 import type { Counts } from './transfer.js';
@@ -31,6 +32,7 @@ const transactionOn = (on: Session): WriteTx => ({
   ...digestOperations(on),
   ...exchangeOperations(on),
   ...notifyOperations(on),
+  ...retentionOperations(on),
   sharedFiles: sharedFiles(on),
 });
 

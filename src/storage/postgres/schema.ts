@@ -294,24 +294,33 @@ export const importedFile = pgTable(
 
 export const hostHold = pgTable('host_hold', { host_hash: text().primaryKey(), until: text().notNull() });
 
-export const notification = pgTable('notification', {
-  id: text().primaryKey(),
-  serial: integer().notNull(),
-  target_id: text().notNull(),
-  source_id: text().notNull(),
-  name: text().notNull(),
-  status_before: text().$type<Status>().notNull(),
-  status_after: text().$type<Status>().notNull(),
-  error: text(),
-  error_kind: text().$type<ErrorKind>(),
-  changed_at: text().notNull(),
-  held_until: text(),
-  next_try_at: text(),
-  claimed_until: text(),
-  failures: integer().notNull(),
-  last_failure: text(),
-  ended_at: text(),
-});
+export const notification = pgTable(
+  'notification',
+  {
+    id: text().primaryKey(),
+    serial: integer().notNull(),
+    target_id: text().notNull(),
+    source_id: text().notNull(),
+    name: text().notNull(),
+    status_before: text().$type<Status>().notNull(),
+    status_after: text().$type<Status>().notNull(),
+    error: text(),
+    error_kind: text().$type<ErrorKind>(),
+    changed_at: text().notNull(),
+    held_until: text(),
+    next_try_at: text(),
+    claimed_until: text(),
+    failures: integer().notNull(),
+    last_failure: text(),
+    ended_at: text(),
+  },
+  (table) => [
+    index('notification_by_source').on(table.source_id),
+    index('notification_by_serial').on(table.serial),
+  ],
+);
+
+export const retention = pgTable('retention', { name: text().primaryKey(), value: doublePrecision().notNull() });
 
 export const counter = pgTable('counter', { name: text().primaryKey(), value: integer().notNull() });
 

@@ -10,7 +10,7 @@ import { addToIndex } from './search-index.js';
 import type { Session } from './session.js';
 import { insertRows } from './statements.js';
 
-const { source, sourceItem, digest, counter, topic, hostTopic, importedFile } = schema;
+const { source, sourceItem, digest, counter, retention, topic, hostTopic, importedFile } = schema;
 
 /** The tables that are the same in both, parents first. */
 const TABLES: PgTable[] = [
@@ -23,6 +23,7 @@ const TABLES: PgTable[] = [
   schema.declaredItem,
   schema.hostHold,
   schema.notification,
+  retention,
   counter,
 ];
 const ROWS_AT_ONCE = 500;
@@ -31,7 +32,7 @@ export type Counts = Record<string, number>;
 
 async function countRows(on: Session): Promise<Counts> {
   const counts: Counts = {};
-  for (const table of TABLES.filter((it) => it !== counter))
+  for (const table of TABLES.filter((it) => it !== counter && it !== retention))
     counts[getTableName(table)] = (await on.orm.select({ rows: count() }).from(table))[0]?.rows ?? 0;
   return counts;
 }
@@ -65,7 +66,7 @@ export async function copyIntoFile(on: Session, file: WholeFile): Promise<void> 
 async function copyRows(on: Session, file: WholeFile): Promise<void> {
   const host_id = on.hostId;
   // A command that only looked at the database may have made these already.
-  for (const table of [counter, source, topic, hostTopic]) await on.orm.delete(table);
+  for (const table of [counter, retention, source, topic, hostTopic]) await on.orm.delete(table);
   for (const table of [topic, importedFile, ...TABLES]) {
     for (const stored of file.rows(getTableName(table), ROWS_AT_ONCE)) {
       const rows = stored.map((row) => ({ ...row, refresh_owner: null, refresh_locked_until: null, host_id }));

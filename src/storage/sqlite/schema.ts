@@ -253,24 +253,34 @@ export const importedFile = sqliteTable(
 export const hostHold = sqliteTable('host_hold', { host_hash: text().primaryKey(), until: text().notNull() });
 
 /** Changes of status that a target is to be told, and those it was told lately. */
-export const notification = sqliteTable('notification', {
-  id: text().primaryKey(),
-  serial: integer().notNull(),
-  target_id: text().notNull(),
-  source_id: text().notNull(),
-  name: text().notNull(),
-  status_before: text().$type<Status>().notNull(),
-  status_after: text().$type<Status>().notNull(),
-  error: text(),
-  error_kind: text().$type<ErrorKind>(),
-  changed_at: text().notNull(),
-  held_until: text(),
-  next_try_at: text(),
-  claimed_until: text(),
-  failures: integer().notNull(),
-  last_failure: text(),
-  ended_at: text(),
-});
+export const notification = sqliteTable(
+  'notification',
+  {
+    id: text().primaryKey(),
+    serial: integer().notNull(),
+    target_id: text().notNull(),
+    source_id: text().notNull(),
+    name: text().notNull(),
+    status_before: text().$type<Status>().notNull(),
+    status_after: text().$type<Status>().notNull(),
+    error: text(),
+    error_kind: text().$type<ErrorKind>(),
+    changed_at: text().notNull(),
+    held_until: text(),
+    next_try_at: text(),
+    claimed_until: text(),
+    failures: integer().notNull(),
+    last_failure: text(),
+    ended_at: text(),
+  },
+  (table) => [
+    index('notification_by_source').on(table.source_id),
+    index('notification_by_serial').on(table.serial),
+  ],
+);
+
+/** The retention settings that someone last wrote, so that a default never deletes what they meant to keep. */
+export const retention = sqliteTable('retention', { name: text().primaryKey(), value: real().notNull() });
 
 /** Numbers that must never be given out twice, whatever has been pruned. */
 export const counter = sqliteTable('counter', { name: text().primaryKey(), value: integer().notNull() });

@@ -13,6 +13,7 @@ import { migrate } from './migrate.js';
 import { notifyOperations } from './notifications.js';
 import { OpenFile } from './open-file.js';
 import { runQuery } from './raw-sql.js';
+import { retentionOperations } from './retention.js';
 import { continueMerge, markCompacted, needsCompacting, startMerge } from './search-index.js';
 import { sourceOperations } from './sources.js';
 
@@ -25,6 +26,7 @@ const transactionOn = (on: Connection): WriteTx => ({
   ...digestOperations(on),
   ...exchangeOperations(on),
   ...notifyOperations(on),
+  ...retentionOperations(on),
 });
 
 /** SQLite has one write lock for the whole file, so what a write asks to lock does not matter here. */
