@@ -63,6 +63,7 @@ export async function startPostgres(settings = '-c fsync=off') {
     start: () => run('pg_ctl', 'start', '-w', '-l', 'log', '-o', `-p ${port} -h 127.0.0.1 -k '' ${settings}`),
     /** As in a crash. */
     stop: () => run('pg_ctl', 'stop', '-w', '-m', 'immediate'),
+    promote: () => run('pg_ctl', 'promote', '-w'),
     remove() {
       if (existsSync(join(folder, 'data/postmaster.pid'))) server.stop();
       rmSync(folder, { recursive: true, force: true });

@@ -1,39 +1,56 @@
+import type { MigrationMeta } from 'drizzle-orm/migrator';
 import { readMigrationFiles } from 'drizzle-orm/migrator';
 import { packageFile } from '../../package.js';
 import { StoreError } from '../../util/errors.js';
 import { nameOf } from './errors.js';
+import { keepingGrants } from './grants.js';
 import { lockStatements } from './locks.js';
+import type { Place } from './place.js';
+import { findPlace, obstacleAt } from './place.js';
 import type { Pool } from './pool.js';
 import type { Session } from './session.js';
 
-/** The number of migrations that the database has had. */
-async function versionOf(session: Session): Promise<number> {
-  const { rows } = await session.query(
-    "SELECT 1 FROM pg_tables WHERE schemaname = current_schema() AND tablename = 'store_format'",
-  );
-  return rows.length === 0 ? 0 : (await session.query('SELECT version FROM store_format')).rows[0].version;
+/** Up to this format, tables kept the grants that they got by default, and `store_format` had no key. */
+const LAST_UNGUARDED_FORMAT = 2;
+/** The owner of a published store may have added one already. */
+const ADD_MISSING_KEY = `DO $$ BEGIN ALTER TABLE store_format ADD PRIMARY KEY (version);
+  EXCEPTION WHEN invalid_table_definition THEN NULL; END $$`;
+
+async function upgrade(on: Session, place: Place, migrations: MigrationMeta[], now: number): Promise<void> {
+  const { version, owner, role } = place;
+  const isUnguarded = version <= LAST_UNGUARDED_FORMAT;
+  // An administrator's command must not leave tables that the store's own role cannot use.
+  if (owner !== null && owner !== role) await on.query(`SET LOCAL ROLE ${owner}`);
+  await keepingGrants(on, isUnguarded, async () => {
+    if (version === 0) await on.query('CREATE TABLE store_format AS SELECT 0 AS version');
+    // A table in a publication cannot be updated without a key.
+    if (isUnguarded) await on.query(ADD_MISSING_KEY);
+    // drizzle-kit names the schema "public".
+    for (const { sql } of migrations.slice(version)) await on.query(sql.join(';').replaceAll('"public".', ''));
+  });
+  await on.query(`UPDATE store_format SET version = ${migrations.length}`);
+  if (version === 0) await on.query(`INSERT INTO counter VALUES ('created_at', ${now}), ('change_seq', 0)`);
 }
 
-/** Drizzle's own `migrate()` takes no lock, so hosts that start together would race, and it accepts a newer database. */
-export async function migrate(pool: Pool): Promise<void> {
+/**
+ * Resolves to where the store is. Drizzle's own `migrate()` takes no lock, so hosts that start together would race, and
+ * it accepts a newer database.
+ */
+export function migrate(pool: Pool): Promise<Place> {
   const migrations = readMigrationFiles({ migrationsFolder: packageFile('migrations/postgres') });
-  await pool.transaction('BEGIN', async (session) => {
-    if ((await versionOf(session)) === migrations.length) return;
-    await session.query(lockStatements({ topic: '/migrate' }, Infinity));
-    const version = await versionOf(session);
-    if (version > migrations.length) {
-      const versions = `format ${version}; this version knows ${migrations.length}`;
-      throw new StoreError(
-        'storage',
-        `${nameOf(pool.url)} was written by a newer skrya-store (${versions}). Upgrade skrya-store.`,
-      );
-    }
-    if (version === 0) await session.query('CREATE TABLE store_format AS SELECT 0 AS version');
-    // drizzle-kit names the schema "public". The tables go wherever the connection's search_path leads.
-    for (const { sql } of migrations.slice(version))
-      await session.query(sql.join(';').replaceAll('"public".', ''));
-    await session.query(`UPDATE store_format SET version = ${migrations.length}`);
-    if (version === 0)
-      await session.query(`INSERT INTO counter VALUES ('created_at', ${pool.now()}), ('change_seq', 0)`);
+  async function usablePlace(on: Session): Promise<Place> {
+    const place = await findPlace(on);
+    const obstacle = obstacleAt(place, migrations.length);
+    if (obstacle) throw new StoreError('storage', `${nameOf(pool.url)} ${obstacle}`);
+    return place;
+  }
+  return pool.transaction('BEGIN ISOLATION LEVEL READ COMMITTED', async (on) => {
+    const found = await usablePlace(on);
+    if (found.version === migrations.length) return found;
+    // The lock and the new tables go by the first schema of the path.
+    await on.query(`SET LOCAL search_path = ${found.schema}; ${lockStatements({ topic: '/migrate' }, Infinity)}`);
+    const place = await usablePlace(on);
+    if (place.version < migrations.length) await upgrade(on, place, migrations, pool.now());
+    return found;
   });
 }

@@ -2,16 +2,18 @@
 import pLimit from 'p-limit';
 import type { PoolClient, QueryResult } from 'pg';
 import pg from 'pg';
+import { connectionOptions } from './connection-options.js';
 import { explainPostgresError, isOutage } from './errors.js';
 import { Session } from './session.js';
 
 const MAX_TRANSACTIONS = 10;
-/** For connecting, and for a first statement that has no work in it. */
-const ANSWER_WITHIN_MS = 4000;
 /** A server that has said nothing for this long in mid-statement is taken to be gone. */
 const SILENCE_MS = 300_000;
 
-const STATE = 'SELECT extract(epoch FROM clock_timestamp()) * 1000 AS now, pg_current_snapshot()::text AS version';
+const SETTINGS = 'SET LOCAL jit = off';
+const STATE = `SELECT extract(epoch FROM clock_timestamp()) * 1000 AS now, pg_current_snapshot()::text AS version,
+  pg_is_in_recovery() OR current_setting('default_transaction_read_only')::boolean
+    OR NOT has_table_privilege(to_regclass('source'), 'INSERT, UPDATE') AS read_only`;
 
 /** When a login fails on its own side, pg leaves the socket open, and that would keep the process alive. */
 class Client extends pg.Client {
@@ -26,21 +28,27 @@ export class Pool {
   isReachable = true;
   /** The transactions that the server had seen when the last of ours began. */
   version = '';
+  /** For a standby, or a role that may not write. Either can change, so each transaction asks. */
+  isReadOnly = false;
   private readonly clients: pg.Pool;
   /** pg's own queue would count a wait for a free connection as a server that does not answer. */
   private readonly limit = pLimit(MAX_TRANSACTIONS);
+  private readonly timeoutMs: number;
   private clockOffset = 0;
+  private settings = SETTINGS;
 
   constructor(
     readonly url: string,
     private readonly hostId: string,
   ) {
+    const { connectionString, timeoutMs } = connectionOptions(url);
+    this.timeoutMs = timeoutMs;
     this.clients = new pg.Pool({
       Client,
-      connectionString: url,
+      connectionString,
       fallback_application_name: 'skrya-store',
       max: MAX_TRANSACTIONS + 1,
-      connectionTimeoutMillis: ANSWER_WITHIN_MS,
+      connectionTimeoutMillis: timeoutMs,
       query_timeout: SILENCE_MS,
       keepAlive: true,
       allowExitOnIdle: true,
@@ -52,6 +60,11 @@ export class Pool {
   /** The server's time. This machine's clock only counts the moments since the server last told it. */
   now(): number {
     return Math.round(performance.now() + this.clockOffset);
+  }
+
+  /** For every later transaction. */
+  setSearchPath(path: string): void {
+    this.settings = `${SETTINGS}; SELECT set_config('search_path', ${pg.escapeLiteral(path)}, true)`;
   }
 
   /** `begin` starts the transaction, and must not wait for anything. */
@@ -93,11 +106,12 @@ export class Pool {
   private async begin(begin: string): Promise<PoolClient> {
     const client = await this.clients.connect();
     try {
-      const query = { text: `${begin}; SET LOCAL jit = off; ${STATE}`, query_timeout: ANSWER_WITHIN_MS };
+      const query = { text: `${begin}; ${this.settings}; ${STATE}`, query_timeout: this.timeoutMs };
       const answers = (await client.query(query)) as unknown as QueryResult[];
-      const { now, version } = answers.at(-1)?.rows[0] ?? {};
+      const { now, version, read_only } = answers.at(-1)?.rows[0] ?? {};
       this.clockOffset = Number(now) - performance.now();
       this.version = version;
+      this.isReadOnly = read_only === true;
       this.isReachable = true;
       return client;
     } catch (error) {

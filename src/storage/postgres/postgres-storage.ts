@@ -1,7 +1,7 @@
 import { WholeFile } from '../sqlite/whole-file.js';
 import type { Lock, ReadTx, SqlValue, Storage, WriteOptions, WriteTx } from '../storage.js';
 import { digestOperations } from './digests.js';
-import { nameOf } from './errors.js';
+import { nameOf, readOnlyError } from './errors.js';
 import { exchangeOperations, sharedFiles } from './host-state.js';
 import { itemReads } from './item-reads.js';
 import { itemWrites } from './item-writes.js';
@@ -47,6 +47,10 @@ export class PostgresStorage implements Storage {
     return this.pool.isReachable;
   }
 
+  get readOnly(): boolean {
+    return this.pool.isReadOnly;
+  }
+
   now(): number {
     return this.pool.now();
   }
@@ -60,7 +64,7 @@ export class PostgresStorage implements Storage {
     work: (tx: WriteTx) => Promise<T>,
     { patienceMs = this.patienceMs }: WriteOptions = {},
   ): Promise<T> {
-    return this.pool.transaction(BEGIN_WRITE, async (on) => {
+    return this.writing(async (on) => {
       await on.query(lockStatements(lock, patienceMs));
       return work(transactionOn(on));
     });
@@ -90,13 +94,19 @@ export class PostgresStorage implements Storage {
 
   /** Fills this database, which must be empty, from a SQLite store. */
   copyFrom(path: string): Promise<{ copied: boolean; rows: Counts }> {
-    return WholeFile.read(path, (file) =>
-      this.pool.transaction(BEGIN_WRITE, (on) => copyFromFile(on, file, nameOf(this.pool.url))),
-    );
+    return WholeFile.read(path, (file) => this.writing((on) => copyFromFile(on, file, nameOf(this.pool.url))));
   }
 
   close(): Promise<void> {
     return this.pool.close();
+  }
+
+  /** Refuses before the work starts, since that may replace files. */
+  private writing<T>(work: (on: Session) => Promise<T>): Promise<T> {
+    return this.pool.transaction(BEGIN_WRITE, async (on) => {
+      if (this.readOnly) throw readOnlyError(this.pool.url);
+      return work(on);
+    });
   }
 }
 
@@ -104,7 +114,10 @@ export class PostgresStorage implements Storage {
 export async function openPostgres(url: string, hostId: string, patienceMs: number): Promise<PostgresStorage> {
   const pool = new Pool(url, hostId);
   try {
-    await migrate(pool);
+    const { schema, searchPath } = await migrate(pool);
+    // With the store's schema first, no other's table hides one of ours, and all hosts take the same locks.
+    pool.setSearchPath(`${schema}, ${searchPath}`);
+    await pool.ping();
     return new PostgresStorage(pool, patienceMs);
   } catch (error) {
     await pool.close();

@@ -35,8 +35,16 @@ export function spellings(secrets: string[]): string[] {
   return [...new Set(all)].sort((a, b) => b.length - a.length);
 }
 
+/** A short word or number turns up inside longer ones by chance, where the rest of the word would tell what was masked. */
+function placesOf(secret: string): string | RegExp {
+  const sameKind = /^[a-z]{1,7}$/i.test(secret) ? '\\p{Script=Latin}' : /^\d{1,7}$/.test(secret) ? '\\d' : null;
+  if (sameKind === null) return secret;
+  const afterEscape = '(?<=%[\\dA-Fa-f]{2}|\\\\[nrt])';
+  return new RegExp(`(?:(?<!${sameKind})|${afterEscape})${secret}(?!${sameKind})`, 'gu');
+}
+
 export const scrub = (text: string, secrets: string[]): string =>
-  secrets.reduce((rest, secret) => rest.replaceAll(secret, MASK), text);
+  secrets.reduce((rest, secret) => rest.replaceAll(placesOf(secret), MASK), text);
 
 /** Masks the known secrets, and whatever looks like a credential in any URL of the text. */
 export function redact(text: string, secrets: string[] = []): string {
