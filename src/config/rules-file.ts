@@ -49,15 +49,27 @@ export const ruleKeys = {
   note: text.optional().describe('Why the rule is there.'),
 };
 
+/** What people write for `note`. These change nothing that a rule does. */
+const remark = z.unknown().optional();
+const REMARKS = { why: remark, reason: remark, comment: remark, description: remark };
+
 export const ruleSchema: z.ZodType<Rule> = z
   .object(
-    { ...ruleKeys, in: ruleKeys.in.default('text'), source: z.never('is spelled "sources"').optional() },
+    {
+      ...ruleKeys,
+      ...REMARKS,
+      in: ruleKeys.in.default('text'),
+      source: z.never('is spelled "sources"').optional(),
+    },
     'must be an object with "id", "match" and "action"',
   )
+  // A misspelled "unless" or "sources" would widen the rule, so one with an unknown key is not applied.
+  .catchall(z.custom(() => false, 'is not a key of a rule'))
   .refine((rule) => rule.action === 'mute' || rule.factor !== undefined, {
     path: ['factor'],
     error: 'is missing',
-  });
+  })
+  .transform(({ why, reason, comment, description, ...rule }) => rule);
 
 /** `known` are the ids and names of the topic's sources. A rule for another source would silently do nothing. */
 export function readRules(file: string, known: { id: string; name: string }[]): CheckedList<Rule> {

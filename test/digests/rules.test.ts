@@ -135,3 +135,14 @@ test('a rule that is added twice is there once, and "source" for "sources" is na
   });
   expect((await w.store.rules.list('news')).problems).toMatchObject([{ rule: 'x', field: 'source' }]);
 });
+
+test('a rule with an unknown key is named, and mutes nothing', async () => {
+  const w = await newsroom({ a: ['Bitcoin regulation passes'] });
+  const rule = { id: 'coins', unles: 'regulation', action: 'mute' };
+  await expect(w.store.rules.add('news', 'bitcoin', rule)).rejects.toThrow('unles');
+  w.root.write(RULES, { rules: [{ ...rule, match: 'bitcoin' }] });
+  expect(await w.store.digests.rank('news')).toMatchObject({
+    muted: 0,
+    problems: [{ rule: 'coins', field: 'unles' }],
+  });
+});
