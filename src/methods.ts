@@ -25,7 +25,8 @@ const load = {
   items: () => import('./reading/read-items.js'),
   threads: () => import('./threads/edit-threads.js'),
   timeline: () => import('./threads/timeline.js'),
-  addresses: () => import('./subscriptions/addresses.js'),
+  addSource: () => import('./subscriptions/add-source.js'),
+  replaceSource: () => import('./subscriptions/replace-source.js'),
   preview: () => import('./subscriptions/preview.js'),
   notify: () => import('./notify/send.js'),
   edit: () => import('./subscriptions/edit.js'),
@@ -67,14 +68,14 @@ export function sourceMethods(context: Context): Store['sources'] {
     (await load.edit()).updateSource(...sourceOf(topic, id), optionsOf(request.updateRequest, changes));
   return {
     add: async (topic, url, options) =>
-      (await load.addresses()).addSource(
+      (await load.addSource()).addSource(
         context,
         topicName(topic),
         address(url),
         optionsOf(request.addOptions, options),
       ),
     replace: async (topic, id, url, options) =>
-      (await load.addresses()).replaceSource(
+      (await load.replaceSource()).replaceSource(
         ...sourceOf(topic, id),
         address(url),
         optionsOf(request.addressOptions, options),

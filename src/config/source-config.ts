@@ -5,6 +5,7 @@ import { fingerprint } from '../util/hashes.js';
 import { oneLine } from '../util/text.js';
 import { isWebUrl, withoutFeedScheme } from '../util/web/links.js';
 import { isSecretName, redactUrl, spellings } from '../util/web/secrets.js';
+import { IS_MASKED, isMaskedHeader, isMaskedUrl } from './masks.js';
 import { FieldError, Secrets } from './secret-variables.js';
 import { selectorsOf } from './selectors.js';
 import type { SourceEntry } from './source-schema.js';
@@ -128,10 +129,18 @@ function typedHash(entry: SourceEntry): string {
   ).slice(0, 8);
 }
 
+function refuseMasks({ url, route, instance, instance_urls, proxy, headers }: SourceEntry): void {
+  for (const [field, value] of Object.entries({ url, route, instance, instance_urls, proxy }))
+    if ([value].flat().some((it) => it && isMaskedUrl(it))) throw new FieldError(field, IS_MASKED);
+  for (const [name, value] of Object.entries(headers))
+    if (isMaskedHeader(value)) throw new FieldError(`headers.${name}`, IS_MASKED);
+}
+
 /** Throws a `FieldError` for an entry that cannot be used. */
 export function toSourceConfig(given: SourceEntry, place: SourcePlace): SourceConfig {
   const isAlias = FEED_TYPES.includes(given.type) && !place.adapterTypes.includes(given.type);
   const entry = isAlias ? { ...given, type: 'rss' } : given;
+  refuseMasks(entry);
   const secrets = new Secrets();
   const location = locationOf(entry, place, secrets);
   const headers = headersOf(entry, secrets);

@@ -32,6 +32,15 @@ function labelsOf(texts: string[] = []): string[] {
 
 const jsonList = (list: unknown[]): string | null => (list.length > 0 ? JSON.stringify(list) : null);
 
+export const textHashes = (
+  title: string,
+  description: string,
+  content: string | null,
+): Pick<Entry, 'content_hash' | 'text_hash'> => ({
+  content_hash: contentHash(title, description),
+  text_hash: fingerprint(`${title}\0${description}\0${content ?? ''}`),
+});
+
 function toEntry(raw: RawEntry, sourceId: string, credentials: string[]): Entry {
   const hide = (text: string): string => scrub(text, credentials);
   const summary = paragraphs(hide(raw.summary));
@@ -47,6 +56,7 @@ function toEntry(raw: RawEntry, sourceId: string, credentials: string[]): Entry 
     .slice(0, MOST_IN_A_LIST);
   const image = raw.image_url || enclosures.find((it) => it.type?.startsWith('image/'))?.url;
   const guid = oneLine(hide(raw.guid));
+  const { content_hash, text_hash } = textHashes(title, description, content);
   return {
     guid: guid.length > GUID_LENGTH ? fingerprint(guid) : guid || null,
     url,
@@ -64,8 +74,8 @@ function toEntry(raw: RawEntry, sourceId: string, credentials: string[]): Entry 
     comments_url: hide(raw.comments_url ?? '') || null,
     image_url: hide(image ?? '') || null,
     event_id: eventId(sourceId, title, url),
-    content_hash: contentHash(title, description),
-    text_hash: fingerprint(`${title}\0${description}\0${content ?? ''}`),
+    content_hash,
+    text_hash,
     guid_shared: false,
     link_shared: false,
   };

@@ -14,6 +14,7 @@ export interface Feed {
   /** It was cut short, and `entries` are the whole ones. */
   truncated: boolean;
   type?: 'html' | 'json';
+  unmatched?: Selectors['fields'];
 }
 
 export interface FeedContext {
@@ -42,6 +43,12 @@ export function siteEntry(
     comments_url: webLink(field('comments_url'), base),
     image_url: webLink(field('image_url'), base),
   };
+}
+
+/** Whether a site's entry has a usable value for the field. A date that cannot be read is none. */
+export function hasField(raw: RawEntry, name: FieldName): boolean {
+  if (name === 'description') return raw.summary.trim() !== '';
+  return Boolean((name === 'author' ? raw.authors?.[0] : raw[name])?.trim());
 }
 
 /** What a redesign looks like. */

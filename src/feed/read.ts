@@ -1,13 +1,13 @@
 import { isUtf8 } from 'node:buffer';
-import type { Reading, Selectors } from '../config/types.js';
+import type { FieldName, Reading, Selectors } from '../config/types.js';
 import { SourceError } from '../util/failure.js';
 import { oneLine, shorten } from '../util/text.js';
 import { decodePage, decodeXml } from '../util/web/decode.js';
 import { entryMaker, usableEntries } from './entry.js';
 import type { Feed, FeedContext } from './feed.js';
-import { matchesNothing } from './feed.js';
+import { hasField, matchesNothing } from './feed.js';
 import { notAFeed } from './page.js';
-import type { Entry, Suggestion } from './types.js';
+import type { Entry, RawEntry, Suggestion } from './types.js';
 import { isSitemap, readNewsSitemap } from './xml/news-sitemap.js';
 import { readXmlFeed } from './xml/xml-feed.js';
 
@@ -26,6 +26,8 @@ export interface ParsedFeed {
   truncated: boolean;
   garbled: boolean;
   type: 'rss' | 'html' | 'json';
+  /** A site's selectors that found nothing usable in any item. */
+  unmatched: Selectors['fields'];
 }
 
 /** Not async itself: a waiting function would hold on to the whole text while a large feed is parsed. */
@@ -44,8 +46,24 @@ function readAnyFormat(
 
 const looksLikeJson = (bytes: Buffer): boolean => /^\s*[{[]/.test(bytes.toString('utf8', 0, 1000));
 
-/** JSON has no declaration of its own, so it is decoded as XML without one is. */
 async function readSite(
+  bytes: Buffer,
+  charset: string | undefined,
+  reading: Reading,
+  selectors: Selectors,
+  context: FeedContext,
+): Promise<Feed> {
+  let unmatched = Object.entries(selectors.fields);
+  const finish = (raw: RawEntry): Entry => {
+    unmatched = unmatched.filter(([name]) => !hasField(raw, name as FieldName));
+    return context.finish(raw);
+  };
+  const feed = await readList(bytes, charset, reading, selectors, { ...context, finish });
+  return { ...feed, unmatched: feed.entries.length > 0 ? Object.fromEntries(unmatched) : {} };
+}
+
+/** JSON has no declaration of its own, so it is decoded as XML without one is. */
+async function readList(
   bytes: Buffer,
   charset: string | undefined,
   { encoding, allowEmpty }: Reading,
@@ -101,6 +119,7 @@ export async function readFeed(bytes: Buffer, origin: FeedOrigin): Promise<Parse
   return {
     title: shorten(oneLine(feed.title), 100),
     type: feed.type ?? 'rss',
+    unmatched: feed.unmatched ?? {},
     entries,
     ttlSeconds: feed.ttlSeconds,
     truncated: feed.truncated,

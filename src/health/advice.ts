@@ -2,8 +2,9 @@ import type { IntervalReason, SourceState } from '../sources/types.js';
 import type { ErrorKind } from '../util/failure.js';
 import type { Language, Wording } from '../util/language.js';
 import { both } from '../util/language.js';
+import { shorten } from '../util/text.js';
 import { DAY } from '../util/time.js';
-import { silenceOf, type WarningKind } from './warnings.js';
+import { silenceOf, unmatchedOf, type WarningKind } from './warnings.js';
 
 export const NOTICE = both('该源近期不稳定', 'This source has been unstable recently');
 
@@ -111,6 +112,8 @@ export const DIAGNOSIS: Record<ErrorKind, { label: Wording; advice: Wording }> =
 
 export function warningText(kind: WarningKind, state: SourceState, language: Language): string {
   const days = Math.floor(silenceOf(state) / DAY);
+  const selectors = Object.entries(unmatchedOf(state)).map(([name, it]) => `"${shorten(it, 80)}" (${name})`);
+  const verb = selectors.length === 1 ? 'selector matches' : 'selectors match';
   const wording: Record<WarningKind, Wording> = {
     flapping: both('时好时坏，最近的拉取至少一半失败', 'at least half of its recent fetches failed'),
     quiet: both(
@@ -126,6 +129,10 @@ export function warningText(kind: WarningKind, state: SourceState, language: Lan
     gap: both(
       `更新快于拉取，${state.gap_from} 至 ${state.gap_to} 的条目可能有遗漏`,
       `it moved on between two fetches; items from ${state.gap_from} to ${state.gap_to} may be missing`,
+    ),
+    unmatched: both(
+      `${selectors.length} 个选择器没有匹配到内容：${selectors.join('、')}。已保存的值不变，新条目会缺少这些字段`,
+      `${selectors.length} ${verb} nothing: ${selectors.join(', ')}; stored values stay, and new items lack them`,
     ),
   };
   return wording[kind][language];

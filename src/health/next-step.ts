@@ -1,5 +1,6 @@
 // What to do about a failure: its cause in a line, and a command that can be pasted.
 
+import { isMaskedUrl } from '../config/masks.js';
 import { namesSecret } from '../config/secret-variables.js';
 import type { Topic } from '../config/topic.js';
 import type { SourceState } from '../sources/types.js';
@@ -110,7 +111,8 @@ export function adviceFor(state: SourceState, kind: ErrorKind, error: string | n
   const { language } = audience;
   const { advice, remedy: wanted } = remedyFor(kind, error);
   const hasSite = state.type === 'rss' && isWebUrl(state.url ?? '') && !namesSecret(new URL(state.url ?? '').host);
-  const remedy = wanted === 'find' && !hasSite ? 'history' : wanted;
+  const lacksAddress = (wanted === 'find' && !hasSite) || (wanted === 'preview' && isMaskedUrl(state.url ?? ''));
+  const remedy = lacksAddress ? 'history' : wanted;
   const end = language === 'en' ? '' : '。';
   return `${advice[language]}${LEAD_INS[remedy][language]}\`${commandFor(remedy, state, audience)}\`${end}`;
 }

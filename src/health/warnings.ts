@@ -1,8 +1,9 @@
+import type { Selectors } from '../config/types.js';
 import type { SourceState } from '../sources/types.js';
 import { DAY, SECOND } from '../util/time.js';
 import { RECENT_ATTEMPTS } from './transitions.js';
 
-export type WarningKind = 'flapping' | 'quiet' | 'moved' | 'garbled' | 'truncated' | 'gap';
+export type WarningKind = 'flapping' | 'quiet' | 'moved' | 'garbled' | 'truncated' | 'gap' | 'unmatched';
 
 const HABIT_SAMPLE = 20;
 const MIN_HABIT_SAMPLE = 4;
@@ -33,6 +34,15 @@ function isFlapping({ recent }: SourceState): boolean {
   return runs.length > 1 && runs.join('').length >= RECENT_ATTEMPTS / 2;
 }
 
+type Unmatched = Pick<SourceState, 'unmatched_fields'>;
+
+export const unmatchedColumn = (fields: Selectors['fields']): Unmatched => ({
+  unmatched_fields: Object.keys(fields).length > 0 ? JSON.stringify(fields) : null,
+});
+
+export const unmatchedOf = ({ unmatched_fields }: Partial<Unmatched>): Selectors['fields'] =>
+  JSON.parse(unmatched_fields ?? '{}');
+
 export function warningsOf(state: SourceState): WarningKind[] {
   const applies: Record<WarningKind, boolean> = {
     flapping: isFlapping(state),
@@ -41,6 +51,7 @@ export function warningsOf(state: SourceState): WarningKind[] {
     garbled: state.garbled,
     truncated: state.truncated,
     gap: state.gap_to !== null,
+    unmatched: state.unmatched_fields !== null,
   };
   return (Object.keys(applies) as WarningKind[]).filter((kind) => applies[kind]);
 }

@@ -4,7 +4,7 @@ import { PUSHED_TYPE } from '../config/source-schema.js';
 import { newsTime } from '../feed/entry.js';
 import type { Entry } from '../feed/types.js';
 import type { LoggedAttempt } from '../health/types.js';
-import { usualGapSeconds } from '../health/warnings.js';
+import { unmatchedOf, usualGapSeconds } from '../health/warnings.js';
 import { queueChanges } from '../notify/queue.js';
 import type { SourceState } from '../sources/types.js';
 import type { WriteTx } from '../storage/storage.js';
@@ -15,6 +15,7 @@ import { afterAttempt } from './attempt.js';
 import type { Stamp } from './generation.js';
 import { planGeneration, planHistory } from './generation.js';
 import { knownItemsFor } from './known.js';
+import { withLostFields } from './lost-fields.js';
 import { afterLook } from './stream.js';
 import type { ItemPlan, ItemWrite, KnownItem } from './types.js';
 
@@ -90,6 +91,15 @@ function planAttempt(given: SourceAttempt, stored: KnownItem[], settings: Settin
   return { state, log: logRow(given, state, items?.written ?? []), items };
 }
 
+/** A feed that drops a summary means to. Selectors that lose one do not. */
+async function keepingLostFields(tx: WriteTx, given: SourceAttempt, stored: KnownItem[]): Promise<SourceAttempt> {
+  const { before, attempt } = given;
+  const { result } = attempt;
+  if ('failure' in result || !result.entries || !['html', 'json'].includes(before.type)) return given;
+  const entries = await withLostFields(tx, result.entries, stored, Object.keys(unmatchedOf(result.learned)));
+  return { before, attempt: { ...attempt, result: { ...result, entries } } };
+}
+
 /** Each source may be among `attempts` once. One that is not stored yet is added. */
 export async function commitAttempts(
   tx: WriteTx,
@@ -101,7 +111,11 @@ export async function commitAttempts(
     return entries ? { source_id, generation, entries } : [];
   });
   const stored = await knownItemsFor(tx, fetched);
-  const plans = attempts.map((each) => planAttempt(each, stored.get(each.before.source_id) ?? [], settings));
+  const plans: AttemptPlan[] = [];
+  for (const each of attempts) {
+    const known = stored.get(each.before.source_id) ?? [];
+    plans.push(planAttempt(await keepingLostFields(tx, each, known), known, settings));
+  }
   const unchanged = plans.filter(({ items, log }) => items === null && log.error === null);
 
   await tx.saveSources(plans.map(({ state }) => state));

@@ -1,5 +1,6 @@
 // Fetches the pages that items link to. Nothing here touches a source's health.
 
+import { isMaskedUrl } from '../config/masks.js';
 import type { Topic } from '../config/topic.js';
 import type { SourceConfig } from '../config/types.js';
 import type { Context } from '../context.js';
@@ -59,6 +60,7 @@ export async function fetchArticles(context: Context, topic: Topic, items: FullI
     const own = topic.sources.find((config) => config.id === item.source_id);
     try {
       if (!item.url) throw new SourceError('empty', 'The item has no link');
+      if (isMaskedUrl(item.url)) throw new SourceError('refused', 'Its link held a secret, which was not stored');
       const text = await fetchArticle(
         context,
         http,

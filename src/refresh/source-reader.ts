@@ -7,6 +7,7 @@ import type { Parsed } from '../feed/parser-thread.js';
 import { timedOut, withDeadline } from '../fetch/deadline.js';
 import { readFeedFile } from '../fetch/file.js';
 import type { FeedRequest, FeedResponse, HttpClient } from '../fetch/http.js';
+import { unmatchedColumn } from '../health/warnings.js';
 import type { AttemptResult, Success } from '../items/attempt.js';
 import type { Adapter } from '../options.js';
 import { NO_VALIDATORS } from '../sources/state.js';
@@ -39,6 +40,9 @@ const requestKey = (url: string, { headers, proxy, publicOnly }: SourceConfig): 
 // The address may hold a password, so this keeps just enough bits to tell a source's instances apart.
 const urlHash = (url: string): string => fingerprint(url).slice(0, 6);
 
+/** The address that a source has moved to, as it is stored and shown. */
+export const shownMove = (url: string, { secrets }: SourceConfig): string => shorten(redact(url, secrets), 500);
+
 function fromParsed({ feed, bodyHash, bytes }: Parsed, learned: Partial<SourceState>): Success {
   if (!feed) return { outcome: 'fetched', entries: null, bytes, learned };
   const { entries, garbled, truncated, ttlSeconds } = feed;
@@ -48,7 +52,7 @@ function fromParsed({ feed, bodyHash, bytes }: Parsed, learned: Partial<SourceSt
     outcome: 'fetched',
     entries,
     bytes,
-    learned: { ...learned, ...about, ...(truncated && NO_VALIDATORS) },
+    learned: { ...learned, ...about, ...unmatchedColumn(feed.unmatched), ...(truncated && NO_VALIDATORS) },
   };
 }
 
@@ -137,7 +141,7 @@ export class SourceReader {
     const [etag, lastModified] = conditional ? [state.etag, state.last_modified] : [null, null];
     if (etag === null && lastModified === null) this.context.parser.warmUp();
     const response = await this.get({ ...config, url, etag, lastModified }, config);
-    const moved_to = response.movedTo && shorten(redact(response.movedTo, config.secrets), 500);
+    const moved_to = response.movedTo && shownMove(response.movedTo, config);
 
     if (response.status === 304) {
       const validators = { etag: response.etag ?? etag, last_modified: response.lastModified ?? lastModified };
@@ -192,6 +196,6 @@ export class SourceReader {
     const entries = toEntries(raw, config.id, config.reading);
     if (entries.length === 0 && !config.reading.allowEmpty)
       throw new SourceError('empty', 'The adapter gave no usable items');
-    return { outcome: 'fetched', entries, learned: {} };
+    return { outcome: 'fetched', entries, learned: unmatchedColumn({}) };
   }
 }

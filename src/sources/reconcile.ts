@@ -8,7 +8,7 @@ import { CLEAN_HEALTH, NO_LEASE, NO_VALIDATORS, newSource } from './state.js';
 import { lifetime, pauseEnd } from './timing.js';
 import type { SourceState } from './types.js';
 
-const readHash = ({ reading }: SourceConfig): string =>
+export const readHash = ({ reading }: SourceConfig): string =>
   [reading.encoding, reading.timezone, reading.maxItems, reading.allowEmpty].join('|') +
   (reading.selectors ? fingerprint(JSON.stringify(reading.selectors)) : '');
 

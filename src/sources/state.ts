@@ -73,6 +73,7 @@ export function newSource(topicId: string, id: string): SourceState {
     interval_reason: null,
     gap_from: null,
     gap_to: null,
+    unmatched_fields: null,
     ...CLEAN_HEALTH,
     ...NO_VALIDATORS,
     ...NO_LEASE,

@@ -76,6 +76,8 @@ export interface SourceState {
   /** The last period whose items may have scrolled by unseen. */
   gap_from: string | null;
   gap_to: string | null;
+  /** The selectors of a site that found nothing in any item, as a JSON object by field. `null` if there are none. */
+  unmatched_fields: string | null;
 }
 
 export type Lease = Pick<SourceState, 'source_id' | 'refresh_owner' | 'refresh_locked_until'>;

@@ -1,6 +1,7 @@
 // Checks an address before it is written to sources.json, and finds the feed if it is a web page's.
 
 import { topicPaths } from '../config/data-root.js';
+import { isMaskedUrl } from '../config/masks.js';
 import { FieldError, namesSecret } from '../config/secret-variables.js';
 import { selectorFlags } from '../config/selectors.js';
 import { toSourceConfig } from '../config/source-config.js';
@@ -14,12 +15,25 @@ import { StoreError } from '../util/errors.js';
 import { errorLine, type Failure, SourceError } from '../util/failure.js';
 import { plural, shorten } from '../util/text.js';
 import { isWebUrl } from '../util/web/links.js';
-import { redact, scrub } from '../util/web/secrets.js';
+import { redact, redactUrl, scrub } from '../util/web/secrets.js';
 
 export interface Found {
   /** What to write as the source's `url`. */
   url: string;
+  /** That, and what it becomes with its variables filled in. */
+  urls: string[];
   feed: ParsedFeed;
+  /** The address given is a page, and the feed was found from it. */
+  isElsewhere: boolean;
+  /** In that case, how the page itself could be read. */
+  suggestions: Suggestion[];
+  warnings: string[];
+}
+
+export interface Trust {
+  untrusted: boolean;
+  /** The address comes from the source's own entry, so it may name a secret whoever asks. */
+  isOwn?: boolean;
 }
 
 export interface NotFound {
@@ -32,27 +46,28 @@ type Checked = Found | { failure: Failure; suggest(): Promise<Suggestion[]> };
 /** Where site generators put a feed that their pages do not announce. */
 const USUAL_PATHS = ['feed', 'rss.xml', 'atom.xml', 'feed.xml', 'index.xml'];
 
-function configOf(context: Context, topicId: string, entry: Record<string, unknown>): SourceConfig {
-  const { data, error } = sourceSchema.safeParse({
-    ...entry,
-    id: 'new',
-    type: entry.items === undefined ? 'rss' : 'html',
-  });
+export function configOf(context: Context, topicId: string, entry: Record<string, unknown>): SourceConfig {
+  const { data, error } = sourceSchema.safeParse({ ...entry, id: 'new' });
   try {
     if (!data) throw new FieldError(error.issues[0]?.path.join('.') ?? '', error.issues[0]?.message ?? '');
-    const config = toSourceConfig(data, {
+    return toSourceConfig(data, {
       root: context.root,
       folder: topicPaths(context.root, topicId).folder,
       position: 0,
       adapterTypes: [],
     });
-    const { selectors } = config.reading;
-    return { ...config, reading: { ...config.reading, selectors: selectors && { ...selectors, type: null } } };
   } catch (thrown) {
     throw thrown instanceof FieldError
       ? new StoreError('invalid_input', `${thrown.field}: ${thrown.message}.`)
       : thrown;
   }
+}
+
+/** The entry's type is left to the response. */
+function configToCheck(context: Context, topicId: string, entry: Record<string, unknown>): SourceConfig {
+  const config = configOf(context, topicId, { ...entry, type: entry.items === undefined ? 'rss' : 'html' });
+  const { selectors } = config.reading;
+  return { ...config, reading: { ...config.reading, selectors: selectors && { ...selectors, type: null } } };
 }
 
 /** The page's own suggestions, then the usual places. Only its own origin gets the login that the page needed. */
@@ -64,7 +79,7 @@ function placesToLook(page: string, failure: Failure): string[] {
     ...folders.flatMap((folder) => USUAL_PATHS.map((path) => new URL(path, folder).href)),
   ];
   // A page must not be able to make us expand a secret into an address of its choosing.
-  const urls = links.filter((link) => !namesSecret(link)).map((link) => new URL(link));
+  const urls = links.filter((link) => !namesSecret(link) && !isMaskedUrl(link)).map((link) => new URL(link));
   return [
     ...new Set(urls.map((url) => (url.origin === origin ? Object.assign(url, { username, password }) : url).href)),
   ];
@@ -102,20 +117,36 @@ async function checkAt(
     const { body, contentEncoding, charset } = response;
     const job = { body, contentEncoding, charset, maxBytes: config.maxBytes };
     suggest = () => context.parser.run('suggestions', job, context.stop.controller.signal).catch(() => []);
-    return { url, feed: (await reader.parse(config, null, response)).feed as ParsedFeed };
+    const feed = (await reader.parse(config, null, response)).feed as ParsedFeed;
+    const warnings = Object.entries(feed.unmatched).map(
+      ([name, selector]) => `No item has a usable ${name} at "${selector}".`,
+    );
+    return { url, urls: [url, ...config.urls], feed, isElsewhere: false, suggestions: [], warnings };
   } catch (error) {
     if (error instanceof SourceError) return { failure: error.failure, suggest };
     throw error;
   }
 }
 
-function notFound(config: SourceConfig, failure: Failure, suggestions: Suggestion[]): NotFound {
-  const cause = errorLine(redact(failure.message, config.secrets));
+function selectorHint(config: SourceConfig, suggestions: Suggestion[]): string {
   const ways = suggestions.map(
     (it) => `${selectorFlags(it)} (${plural(it.count, 'item')}, such as "${shorten(it.titles[0] ?? '', 40)}")`,
   );
-  const hint = ways.length > 0 ? ` To read a list on it, try ${ways.join(', or ')}.` : '';
-  const message = `No usable feed at ${config.displayUrl}: ${cause}.${scrub(hint, config.secrets)}`;
+  return ways.length > 0 ? scrub(` To read a list on the page, try ${ways.join(', or ')}.`, config.secrets) : '';
+}
+
+export const describeFeed = ({ url, feed }: Found): string =>
+  feed.title ? `${redactUrl(url)} ("${feed.title}")` : redactUrl(url);
+
+/** A site's feed need not be about the page that was given: it may be the job list. */
+function foundElsewhere(config: SourceConfig, found: Found, suggestions: Suggestion[]): Found {
+  const warning = `${config.displayUrl} is no feed. The site's feed at ${describeFeed(found)} is read in its place.`;
+  return { ...found, isElsewhere: true, suggestions, warnings: [warning + selectorHint(config, suggestions)] };
+}
+
+function notFound(config: SourceConfig, failure: Failure, suggestions: Suggestion[]): NotFound {
+  const cause = errorLine(redact(failure.message, config.secrets));
+  const message = `No usable feed at ${config.displayUrl}: ${cause}.${selectorHint(config, suggestions)}`;
   return {
     error: new StoreError(failure.kind === 'refused' ? 'invalid_input' : 'bad_source', message),
     suggestions,
@@ -127,9 +158,9 @@ export async function findFeed(
   context: Context,
   topicId: string,
   entry: Record<string, unknown> & { url: string },
-  untrusted: boolean,
+  { untrusted, isOwn = false }: Trust,
 ): Promise<Found | NotFound> {
-  if (untrusted && (!isWebUrl(entry.url) || namesSecret(entry.url))) {
+  if (untrusted && !isOwn && (!isWebUrl(entry.url) || namesSecret(entry.url))) {
     throw new StoreError(
       'invalid_input',
       'url: must be a public http(s) address here. A file or a secret can be named only in sources.json.',
@@ -137,7 +168,9 @@ export async function findFeed(
   }
   if (entry.fields !== undefined && entry.items === undefined)
     throw new StoreError('invalid_input', 'fields: needs "items" too.');
-  const config = configOf(context, topicId, { ...entry, public_only: untrusted });
+  // An RSSHub source's old route is about to go, whatever is wrong with it.
+  const { route, instance, instance_urls, ...kept } = entry;
+  const config = configToCheck(context, topicId, { ...kept, public_only: untrusted });
   const { signal } = context.stop.controller;
   const reader = new SourceReader(context, await context.newHttpClient(signal), signal);
   try {
@@ -149,7 +182,8 @@ export async function findFeed(
     const mayLook = failure.kind === 'not_a_feed' && page !== undefined && !namesSecret(entry.url);
     const found = mayLook ? await lookAround(context, reader, config, page, failure) : null;
     const isSite = failure.kind === 'not_a_feed' || config.reading.selectors !== undefined;
-    return found ?? notFound(config, failure, isSite ? await suggest() : []);
+    const suggestions = isSite ? await suggest() : [];
+    return found ? foundElsewhere(config, found, suggestions) : notFound(config, failure, suggestions);
   } finally {
     await reader.http.close();
   }

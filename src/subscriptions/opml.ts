@@ -1,4 +1,5 @@
 import { entryId } from '../config/list-editor.js';
+import { isMaskedUrl } from '../config/masks.js';
 import { namesSecret } from '../config/secret-variables.js';
 import { PUSHED_TYPE } from '../config/source-schema.js';
 import type { Topic } from '../config/topic.js';
@@ -13,8 +14,9 @@ import { hostOf, isAddress, refusalOf } from '../util/web/addresses.js';
 import { isWebUrl, withoutFeedScheme } from '../util/web/links.js';
 import { redactUrl, scrub, withoutCredentials } from '../util/web/secrets.js';
 import { editSources, topicToEdit } from './edit.js';
-import { uniqueId } from './naming.js';
 import { type Outline, readOpml, writeOpml } from './opml-file.js';
+import { SourceIds } from './source-ids.js';
+import { addressesIn, addressKey } from './twins.js';
 
 export interface OpmlImportResult {
   topic_id: string;
@@ -37,6 +39,7 @@ const isUsable = ({ url }: Outline): boolean => isWebUrl(withoutFeedScheme(url))
 /** A name is not resolved here. The address rules meet it at each fetch. */
 function refusalFor(outline: Outline, untrusted: boolean, allowedNetworks: string[]): string | null {
   if (!isUsable(outline)) return 'is not a plain http(s) address';
+  if (isMaskedUrl(outline.url)) return 'has *** in place of a secret';
   const host = hostOf(new URL(withoutFeedScheme(outline.url)));
   return untrusted && isAddress(host) ? refusalOf(host, true, allowedNetworks) : null;
 }
@@ -58,17 +61,22 @@ export async function importOpml(
   if (outlines.length > MAX_FEEDS)
     throw new StoreError('too_large', `${file} has more than the limit of ${MAX_FEEDS} feeds.`);
   const topicId = await topicToEdit(context, reference);
+  const ids = await SourceIds.of(context, topicId);
 
   const result = await editSources(context, topicId, (editor) => {
     const existing = editor.entries();
-    const [ids, urls] = [new Set(existing.map(entryId)), new Set(existing.map(({ url }) => String(url).trim()))];
+    ids.reserve(existing.map(entryId));
+    const addresses = existing.flatMap(addressesIn(context.topics.load(topicId).sources));
+    // Our own export has them without their credentials.
+    const urls = new Set([...addresses, ...addresses.filter(isWebUrl).map(withoutCredentials)]);
     const skipped: OpmlImportResult['skipped'] = [];
     const entries = outlines.flatMap((outline) => {
       const { name, url } = outline;
       const refusal = refusalFor(outline, untrusted, allowed_networks);
-      if (refusal === null && isFirstSight(urls, url)) {
-        const id = uniqueId(url, ids);
-        return { id, name: name || id, type: 'rss', url, ...(untrusted && { public_only: true }) };
+      if (refusal === null && isFirstSight(urls, addressKey(url))) {
+        const keys = { type: 'rss', url, ...(untrusted && { public_only: true }) };
+        const id = ids.pick(keys);
+        return { id, name: name || id, ...keys };
       }
       skipped.push({
         url: shorten(redactUrl(url) || name, 200),
@@ -94,6 +102,10 @@ export function exportOpml(context: Context, topic: Topic): Promise<OpmlExportRe
         warnings.push(`"${id}" was left out: it is no feed on the web.`);
       if (!enabled || !isFeed) return [];
       const url = scrub(withoutCredentials(address), reading.credentials);
+      if (url !== withoutCredentials(address)) {
+        warnings.push(`"${id}" was left out: its secret cannot be taken out of its address.`);
+        return [];
+      }
       if (url !== address)
         warnings.push(
           `The credentials of "${id}" were left out of its address. Put them back where you import it.`,

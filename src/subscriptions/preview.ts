@@ -1,4 +1,3 @@
-import type { FieldName } from '../config/types.js';
 import type { Context } from '../context.js';
 import type { Entry, Suggestion } from '../feed/types.js';
 import { redactUrl } from '../util/web/secrets.js';
@@ -12,18 +11,9 @@ export interface PreviewResult {
   title: string;
   /** What would be stored. */
   items: Pick<Entry, 'title' | 'url' | 'description' | 'published_at' | 'guid' | 'author' | 'image_url'>[];
-  /** For a page with no feed, its likeliest lists of links. */
+  /** For a page that is no feed, its likeliest lists of links. */
   suggestions: Suggestion[];
   warnings: string[];
-}
-
-/** A field of which no item has a value is as good as a wrong selector. */
-function emptyFields(entries: Entry[], fields: AddressOptions['fields'] = {}): string[] {
-  const isEmpty = (name: string): boolean =>
-    name !== 'content' && entries.every((entry) => !entry[name as FieldName]);
-  return Object.entries(fields)
-    .filter(([name]) => isEmpty(name))
-    .map(([name, selector]) => `No item has a usable ${name} at "${selector}".`);
 }
 
 /** Fetches and reads an address as a source would, and writes nothing. */
@@ -33,7 +23,7 @@ export async function previewSource(
   { items, fields, untrusted = false }: AddressOptions,
 ): Promise<PreviewResult> {
   // With no topic, a path starts at the data root.
-  const found = await findFeed(context, '..', { url, items, fields }, untrusted);
+  const found = await findFeed(context, '..', { url, items, fields }, { untrusted });
   if ('error' in found) {
     if (items !== undefined || found.suggestions.length === 0) throw found.error;
     return { type: null, url: null, title: '', items: [], suggestions: found.suggestions, warnings: [] };
@@ -52,7 +42,7 @@ export async function previewSource(
       author,
       image_url,
     })),
-    suggestions: [],
-    warnings: emptyFields(entries, fields),
+    suggestions: found.suggestions,
+    warnings: found.warnings,
   };
 }

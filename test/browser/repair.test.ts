@@ -76,7 +76,7 @@ describe.each([true, false])('with script: %s', (javaScriptEnabled) => {
 
 test('no status is greener than what is known, and a press that fetches nothing says why', async () => {
   const oldestFirst = rss([...Array(60).keys()].map((n) => story(`n${n}`, { date: Date.UTC(2020, 0, n + 1) })));
-  const server = await feedServer({ '/long': oldestFirst, '/moved': reply(301, { location: '/long' }) });
+  const server = await feedServer({ '/long': oldestFirst, '/moved': reply(301, { location: '/long?token=abc' }) });
   const busy = await feedServer({ '/feed': reply(429, { 'retry-after': '7200' }) });
   const root = dataRoot([
     ...['long', 'moved', 'never', 'bad'].map((id) => ({ id, url: server.url(`/${id}`) })),
@@ -107,7 +107,7 @@ test('no status is greener than what is known, and a press that fetches nothing 
   await says(/not fetched.*mistake/s);
   await click('Use new address: moved');
   await says(/address was changed/);
-  expect(root.json(SOURCES).sources[1].url).toBe(server.url('/long'));
+  expect(root.json(SOURCES).sources[1].url).toBe(server.url('/long?token=abc'));
 
   await click('2 OK', 'link');
   await expect.poll(() => page.locator('td.name').allInnerTexts()).toEqual(['long', 'moved']);

@@ -29,7 +29,7 @@ async function patchSource({
   const updated = Object.keys(changes).length === 0 ? undefined : await store.sources.update(topic, id, changes);
   const result = updated ?? replaced;
   if (!result) throw new StoreError('invalid_input', 'Give "url", "name", "weight" or "enabled".');
-  return result;
+  return { ...result, warnings: [...new Set([...(replaced?.warnings ?? []), ...result.warnings])] };
 }
 
 /** Every client is sent the same bytes and none gets a copy. One that reads fast must not keep the event loop. */

@@ -25,7 +25,8 @@ async function fetchAfter(store: Store, lead: string, edit: SourceEditResult, vi
   const { topic_id: topic, source_id: id } = edit;
   const refresh = () => store.refresh({ topics: [topic], source: id });
   while ((await refresh()).results[0]?.reason === 'leased') await sleep(LOOK_EVERY_MS);
-  return standingNotice(lead, await statusOf(store, { topic, id, viewer }), viewer);
+  const notice = standingNotice(lead, await statusOf(store, { topic, id, viewer }), viewer);
+  return edit.warnings.length === 0 ? notice : { tone: 'warning', lines: [...notice.lines, ...edit.warnings] };
 }
 
 async function importOpml(store: Store, { fields, file, viewer }: Submission): Promise<Notice> {

@@ -137,6 +137,7 @@ export const source = pgTable(
     interval_reason: text().$type<IntervalReason>(),
     gap_from: text(),
     gap_to: text(),
+    unmatched_fields: text(),
   },
   (table) => [index('source_by_topic').on(table.topic_id)],
 );

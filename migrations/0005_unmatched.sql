@@ -1,0 +1,1 @@
+ALTER TABLE `source` ADD `unmatched_fields` text;

@@ -1,0 +1,1 @@
+ALTER TABLE "source" ADD COLUMN "unmatched_fields" text COLLATE "C";
