@@ -7,7 +7,7 @@ import { sourceId } from './config/source-schema.js';
 import type { Progress } from './options.js';
 import { StoreError } from './util/errors.js';
 import { oneLine } from './util/text.js';
-import { iso } from './util/time.js';
+import { iso, withinYears } from './util/time.js';
 import { decimal, flag, language, oneOf, text, wholeNumber } from './util/typed.js';
 
 const MAX_PAGE = 100_000;
@@ -43,14 +43,11 @@ export const refreshRequest = eventsRequest.extend({
 });
 
 const dateAsText = (value: unknown): unknown =>
-  value instanceof Date ? (value.toJSON() ?? 'Invalid Date') : value;
+  value instanceof Date ? (new Date(withinYears(value.getTime())).toJSON() ?? 'Invalid Date') : value;
 const time = z.preprocess(dateAsText, text);
 
-const scoresSchema = z.record(
-  eventId,
-  decimal(-Number.MAX_VALUE, Number.MAX_VALUE, 'must be a number').nullable(),
-  'must map each event_id to a number',
-);
+export const score = decimal(-Number.MAX_VALUE, Number.MAX_VALUE, 'must be a number').nullable();
+const scoresSchema = z.record(eventId, score, 'must map each event_id to a number');
 
 export const rankRequest = z.strictObject({
   limit: limit('How many events. 15 if left out.'),

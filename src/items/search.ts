@@ -2,7 +2,7 @@ import { sourceIdIn } from '../config/topic.js';
 import type { Context } from '../context.js';
 import { selectTopics, unknownSource } from '../sources/sync.js';
 import type { SourceState } from '../sources/types.js';
-import { endOfDate, parseDate } from '../util/dates/parse-date.js';
+import { endOfDate, startOfDate } from '../util/dates/parse-date.js';
 import { StoreError } from '../util/errors.js';
 import { parseQuery } from '../util/query/query.js';
 import { shorten } from '../util/text.js';
@@ -50,7 +50,7 @@ export function search(
   const filter = {
     topicId: topic?.id,
     sourceId,
-    since: since && timeOf('since', since, parseDate(since, { timezone: null })),
+    since: since && timeOf('since', since, startOfDate(since)),
     before: until && timeOf('until', until, endOfDate(until)),
   };
   const without = parseQuery(options.without ?? '').flatMap((phrases) => phrases.map((phrase) => [phrase]));

@@ -6,5 +6,11 @@ export const DAY = 24 * HOUR;
 /** UTC to the second: the one form of time in the database and the files. It sorts as text. */
 export const iso = (ms: number): string => `${new Date(ms).toISOString().slice(0, 19)}Z`;
 
+const EARLIEST = Date.parse('0001-01-01T00:00:00Z');
+const LATEST = Date.parse('9999-12-31T23:59:59Z');
+
+/** The nearest time whose year has four digits, as `iso` needs. */
+export const withinYears = (ms: number): number => Math.min(Math.max(ms, EARLIEST), LATEST);
+
 /** Whether a stored time is still to come. */
 export const isAhead = (time: string | null, now: number): boolean => time !== null && Date.parse(time) > now;

@@ -36,3 +36,15 @@ test('a word is found beside an emoji or a direction mark', async () => {
   await store.ingest('news', { data: { items: [{ title: 'Acme🧠launches \u2066Zephyr\u2069' }] } });
   for (const word of ['acme', 'launches', 'zephyr']) expect((await store.search(word)).events).toHaveLength(1);
 });
+
+test('the epoch and far years are limits like any other', async () => {
+  const w = await world({ a: feedOf('one') });
+  await w.refresh();
+  const count = async (options) => (await w.store.search('story', options)).events.length;
+  for (const early of [new Date(0), '1970-01-01', '1970-01-01T08:00:00+08:00', '0001-01-01', new Date(-8.64e15)])
+    expect([early, await count({ since: early }), await count({ until: early })]).toEqual([early, 1, 0]);
+  for (const late of ['9999-12-31', new Date(8.64e15)])
+    expect([late, await count({ since: late }), await count({ until: late })]).toEqual([late, 0, 1]);
+  for (const since of [new Date(Number.NaN), '2026-02-30'])
+    await expect(count({ since })).rejects.toThrow('not a date');
+});

@@ -1,6 +1,6 @@
 // `Date` reads a time without a zone in the machine's zone, and guesses at anything else. So dates are taken
 // apart here, and one that is impossible or ambiguous becomes null, never a guess.
-import { DAY, HOUR, iso, SECOND } from '../time.js';
+import { DAY, HOUR, iso, SECOND, withinYears } from '../time.js';
 import { abbreviationOffset, numericOffset, regionIn, zoneOffset } from './zones.js';
 
 export interface DateHints {
@@ -8,6 +8,8 @@ export interface DateHints {
   timezone: string | null;
   /** The entry is in Chinese, where CST means China Standard Time. */
   chinese?: boolean;
+  /** Someone chose it as the limit of a period, so the epoch or a far year is meant, and is no placeholder. */
+  isLimit?: boolean;
 }
 
 type Day = [year: number, month: number, day: number];
@@ -112,9 +114,10 @@ function toInstant(text: string, hints: DateHints): number | null {
   const [year, month, day] = numericDay(rest) ?? namedDay(rest) ?? [0, 0, 0];
   const [hour = 0, minute = 0, second = 0] = time?.slice(1).map((part) => Number(part ?? 0)) ?? [];
   const exists = month >= 1 && month <= 12 && new Date(Date.UTC(year, month - 1, day)).getUTCDate() === day;
-  if (!exists || year < 1900 || year > 2999 || hour > 24 || minute > 59 || second > 60) return null;
+  const isLikelyYear = (year >= 1900 && year <= 2999) || (hints.isLimit && /^\d{4}\D/.test(clean));
+  if (!exists || !isLikelyYear || hour > 24 || minute > 59 || second > 60) return null;
   const wallTime = Date.UTC(year, month - 1, day, clockHour(hour, clean), minute, second);
-  if (wallTime === 0) return null;
+  if (wallTime === 0 && !hints.isLimit) return null;
   if (/北京时间|中国标准时间/.test(clean)) return wallTime - CHINA;
   return (
     wallTime -
@@ -127,11 +130,17 @@ function toInstant(text: string, hints: DateHints): number | null {
 export function parseDate(text: string, hints: DateHints): string | null {
   const trimmed = text.trim();
   const instant = trimmed && trimmed.length <= 100 ? toInstant(trimmed, hints) : null;
-  return instant ? iso(instant) : null;
+  if (instant === null || (instant === 0 && !hints.isLimit)) return null;
+  return iso(withinYears(instant));
 }
+
+/** Where a period that starts with `text` starts. */
+export const startOfDate = (text: string): string | null => parseDate(text, { timezone: null, isLimit: true });
 
 /** Where a period that takes in `text` ends. A date without a time takes in that whole day. */
 export function endOfDate(text: string): string | null {
-  const time = parseDate(text, { timezone: null });
-  return time && iso(Date.parse(time) + (time.endsWith('T00:00:00Z') && !text.includes(':') ? DAY : SECOND));
+  const start = startOfDate(text);
+  if (start === null) return null;
+  const length = start.endsWith('T00:00:00Z') && !text.includes(':') ? DAY : SECOND;
+  return iso(withinYears(Date.parse(start) + length));
 }
