@@ -14,9 +14,8 @@ import { table } from './terminal.js';
 import { indented, minute } from './views.js';
 
 function eventLines(event: StoreEvent, lead: string, notes: (string | false)[] = []): string[] {
-  const about = [event.source_name, minute(event.published_at), ...notes, event.notice]
-    .filter(Boolean)
-    .join(' · ');
+  const date = minute(event.published_at) ?? `first seen ${minute(event.first_seen_at)}`;
+  const about = [event.source_name, date, ...notes, event.notice].filter(Boolean).join(' · ');
   return [printable(`${lead} ${event.title}`), indented(about), ...(event.url ? [indented(event.url)] : [])];
 }
 

@@ -1,8 +1,8 @@
 // Turns a result into what a model can use: small enough, with the way to the rest, and in terms of tools.
 import { shorten } from '../util/text.js';
 
-/** About 10,000 tokens of English. */
-const MAX_CHARACTERS = 40_000;
+/** Tokens follow bytes of UTF-8 more closely than characters, and hosts allow about 25,000 of them. */
+const MAX_BYTES = 40_000;
 const MAX_LIST = 50;
 const MAX_TEXT = 400;
 const MIN_TEXT = 60;
@@ -42,6 +42,18 @@ function namingTools(text: string): string {
       return tool ? `${startsSentence ? 'The' : 'the'} tool ${tool}` : whole;
     },
   );
+}
+
+/** Where a page of `text` that starts at `start` ends, if it may take `bytes` in JSON. It splits no character. */
+export function pageEnd(text: string, start: number, bytes: number): number {
+  let end = start;
+  let room = bytes;
+  for (const character of text.slice(start)) {
+    room -= Buffer.byteLength(JSON.stringify(character)) - '""'.length;
+    if (room < 0) break;
+    end += character.length;
+  }
+  return end;
 }
 
 interface Limits {
@@ -90,6 +102,6 @@ export function boundedJson(
   for (let limits = { list: compact ? 200 : MAX_LIST, text: MAX_TEXT }; ; limits = tighter(limits, compact)) {
     const clipped = clip(result, limits) as Record<string, unknown>;
     const json = JSON.stringify({ untrusted, ...clipped, ...wayOn(clipped, offset) });
-    if (json.length <= MAX_CHARACTERS || limits.list <= 1) return json;
+    if (Buffer.byteLength(json) <= MAX_BYTES || limits.list <= 1) return json;
   }
 }

@@ -3,7 +3,8 @@ import { sourceId } from '../config/source-schema.js';
 import type { RankedEvent } from '../digests/rank.js';
 import type { FullItem } from '../reading/read-items.js';
 import * as request from '../requests.js';
-import { flag, wholeNumber } from '../util/typed.js';
+import { flag, isRecord, wholeNumber } from '../util/typed.js';
+import { pageEnd } from './answer.js';
 import type { Tool } from './tool.js';
 import {
   brief,
@@ -15,11 +16,17 @@ import {
 } from './tool.js';
 
 const MOST_COMPACT = 200;
-/** Characters of an item's text in one answer. */
+/** Bytes of the items' texts in one answer. */
 const TEXT_PAGE = 20_000;
 
 const ruleId = sourceId.describe('From list_rules.');
 const threadId = sourceId.describe('The id or name of a thread.');
+
+/** A plain schema cannot describe a map, so a list is asked for. The map that the library takes is accepted too. */
+const scoreList = z.preprocess(
+  (given) => (isRecord(given) ? Object.entries(given).map(([event_id, score]) => ({ event_id, score })) : given),
+  z.array(z.strictObject({ event_id: z.string(), score: request.score.optional() })),
+);
 
 function ranked(event: RankedEvent): object {
   const { score, repeat, updated, last_shown_at, threads, why, also_in } = event;
@@ -31,7 +38,7 @@ function compacted({ event_id, title, source_name, why, repeat }: RankedEvent): 
 }
 
 /** One page of the item's texts, which run on from `content` into `article`. */
-function textPage(item: FullItem, offset: number, length: number): object {
+function textPage(item: FullItem, offset: number, bytes: number): object {
   const {
     content,
     article,
@@ -44,14 +51,15 @@ function textPage(item: FullItem, offset: number, length: number): object {
     also_in,
     shown_in,
   } = item;
-  const inArticle = Math.max(0, offset - content.length);
-  const contentPage = content.slice(offset, offset + length);
-  const articlePage = article?.slice(inArticle, inArticle + length - contentPage.length) ?? null;
-  const whole = content.length + (article?.length ?? 0);
-  const rest = offset + length < whole && {
-    text_length: whole,
-    next_offset: offset + length,
-    more: `Call get_item for this event_id with offset ${offset + length}.`,
+  const whole = content + (article ?? '');
+  const end = pageEnd(whole, offset, bytes);
+  const inArticle = (position: number): number => Math.max(0, position - content.length);
+  const contentPage = content.slice(offset, end);
+  const articlePage = article?.slice(inArticle(offset), inArticle(end)) ?? null;
+  const rest = end < whole.length && {
+    text_length: whole.length,
+    next_offset: end,
+    more: `Call get_item for this event_id with offset ${end}.`,
   };
   const details = { author, categories, enclosures, comments_url, image_url, also_in, shown_in };
   return { ...brief(item), ...details, content: contentPage, article: articlePage, article_error, ...rest };
@@ -70,11 +78,13 @@ export const READER_TOOLS: Tool[] = [
       limit: wholeNumber(1, MOST_COMPACT)
         .optional()
         .describe('How many: 15 if left out, and at most 50. With "compact", 200.'),
+      scores: scoreList.optional().describe('Your own base scores, for any of the events.'),
       compact: flag.optional().describe('Give only the id, title, source and number of outlets of each.'),
     }),
     effect: 'reads',
-    async call(store, { topic, compact, limit = compact ? MOST_COMPACT : undefined, ...options }) {
-      const result = await store.digests.rank(topic, { ...options, limit });
+    async call(store, { topic, compact, scores, limit = compact ? MOST_COMPACT : undefined, ...options }) {
+      const byId = scores && new Map(scores.map(({ event_id, score = null }) => [event_id, score]));
+      const result = await store.digests.rank(topic, { ...options, limit, scores: byId });
       return { ...result, compact, events: result.events.map(compact ? compacted : ranked) };
     },
   }),

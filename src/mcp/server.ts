@@ -4,6 +4,7 @@ import type { Store } from '../api.js';
 import { PRODUCT, VERSION } from '../package.js';
 import { messageOf, StoreError } from '../util/errors.js';
 import { boundedJson } from './answer.js';
+import { plainSchema } from './plain-schema.js';
 import { READER_TOOLS } from './reader-tools.js';
 import { SOURCE_TOOLS } from './source-tools.js';
 
@@ -33,7 +34,7 @@ function createServer(store: Store): McpServer {
       destructiveHint: effect === 'destroys',
       openWorldHint: fetches === true,
     };
-    server.registerTool(name, { description, inputSchema: input, annotations }, (given, context) =>
+    server.registerTool(name, { description, inputSchema: plainSchema(input), annotations }, (given, context) =>
       call(store, given, context.mcpReq.signal).then(
         (result) => answer(result, false, Number(given.offset ?? 0)),
         (error: unknown) =>

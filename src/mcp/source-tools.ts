@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { FIELD_NAMES, selectorKeys } from '../config/selectors.js';
 import { sourceId } from '../config/source-schema.js';
 import * as request from '../requests.js';
 import { groupBy, pageOf } from '../util/collections.js';
@@ -12,6 +13,13 @@ import {
 } from './tool.js';
 
 const id = sourceId.describe('The source_id, or its name.');
+
+/** A plain schema cannot describe a map, so its keys are listed. A model may then set them all to `null`. */
+const fields = selectorKeys.fields
+  .meta({
+    properties: Object.fromEntries(FIELD_NAMES.map((name) => [name, { type: 'string' }])),
+  })
+  .transform((given) => (Object.keys(given ?? {}).length > 0 ? given : undefined));
 
 const pushedItem = z.looseObject({
   title: z.string().nullish(),
@@ -109,7 +117,7 @@ export const SOURCE_TOOLS: Tool[] = [
     name: 'preview_source',
     description:
       'See what a public address would give as a source. For a page with no feed it suggests "items" and "fields": try them here, then give them to add_source.',
-    input: request.replaceRequest.extend({ offset }),
+    input: request.replaceRequest.extend({ fields, offset }),
     effect: 'reads',
     fetches: true,
     async call(store, { url, offset, ...options }) {
@@ -122,7 +130,7 @@ export const SOURCE_TOOLS: Tool[] = [
     description:
       'Add a feed that the user asked for. The address is checked first, and may be a web page that links to a feed. ' +
       'It must be public http(s). A new topic name makes that topic.',
-    input: request.addRequest.extend({ topic }),
+    input: request.addRequest.extend({ topic, fields }),
     effect: 'writes',
     fetches: true,
     call: (store, { topic, url, ...options }) => store.sources.add(topic, url, { ...options, untrusted: true }),
@@ -131,7 +139,7 @@ export const SOURCE_TOOLS: Tool[] = [
     name: 'replace_source',
     description:
       'Give a broken source a new public address, when the user agrees. The address is checked first; the stored items stay.',
-    input: request.replaceRequest.extend({ topic, id }),
+    input: request.replaceRequest.extend({ topic, id, fields }),
     effect: 'destroys',
     fetches: true,
     call: (store, { topic, id, url, ...options }) =>

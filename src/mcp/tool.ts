@@ -41,7 +41,8 @@ export function brief({
   description,
   url,
   published_at,
+  first_seen_at,
   notice,
 }: StoreEvent): object {
-  return { event_id, source_id, source_name, title, description, url, published_at, notice };
+  return { event_id, source_id, source_name, title, description, url, published_at, first_seen_at, notice };
 }

@@ -20,7 +20,7 @@ async function connect(root) {
   async function call(name, given = {}) {
     called.add(name);
     const { content, isError } = await client.callTool({ name, arguments: { topic: 'news', ...given } });
-    return { isError, size: content[0].text.length, ...JSON.parse(content[0].text) };
+    return { isError, size: Buffer.byteLength(content[0].text), ...JSON.parse(content[0].text) };
   }
   return { client, call, called };
 }
@@ -144,4 +144,87 @@ test('a model can page through every candidate and a long text, and skim 200 at 
     offset = page.next_offset;
   }
   expect(whole).toBe(text);
+});
+
+test('every schema is plain', async () => {
+  const { client } = await connect(dataRoot([]));
+  const known =
+    'type description enum required properties items anyOf minimum maximum minLength minItems maxItems';
+  function check(schema) {
+    expect(known.split(' ')).toEqual(expect.arrayContaining(Object.keys(schema)));
+    if (!schema.anyOf)
+      expect(['string', 'integer', 'number', 'boolean', 'array', 'object']).toContain(schema.type);
+    if (schema.type === 'object') expect(Object.keys(schema.properties)).not.toEqual([]);
+    if (schema.type === 'array') check(schema.items);
+    [...Object.values(schema.properties ?? {}), ...(schema.anyOf ?? [])].forEach(check);
+  }
+  const { tools } = await client.listTools();
+  for (const { inputSchema } of tools) check(inputSchema);
+  expect(tools.find(({ name }) => name === 'add_source').inputSchema).toMatchObject({
+    required: ['url', 'topic'],
+    properties: { fields: { description: expect.any(String), properties: { title: { type: 'string' } } } },
+  });
+});
+
+test('null leaves an argument out, and scores are a list or a map', async () => {
+  const server = await feedServer({ '/feed': feedOf('one', 'two') });
+  const root = dataRoot([{ id: 'a', url: server.url() }]);
+  root.write('store.json', { allowed_networks: ['127.0.0.1'] });
+  const { client, call } = await connect(root);
+  const { tools } = await client.listTools();
+  const withNulls = (name, given) => {
+    const names = Object.keys(tools.find((tool) => tool.name === name).inputSchema.properties);
+    const nulls = Object.fromEntries(names.map((key) => [key, null]));
+    return client.callTool({ name, arguments: { ...nulls, ...given } });
+  };
+  for (const [name, given] of Object.entries({
+    refresh: {},
+    search: { q: 'story' },
+    rank_digest: { topic: 'news' },
+    preview_source: { url: server.url(), fields: { title: null } },
+    add_rule: { topic: 'news', match: 'nothing', action: 'mute' },
+  }))
+    expect([name, (await withNulls(name, given)).isError]).toEqual([name, undefined]);
+  expect((await withNulls('rank_digest', {})).content[0].text).toContain('topic: is missing');
+  expect((await withNulls('search', { query: 'story' })).content[0].text).toContain('"query"');
+
+  const [first, second] = (await call('rank_digest')).events.map(({ event_id }) => event_id);
+  for (const scores of [[{ event_id: second, score: 99 }, { event_id: first }], { [second]: 99, [first]: null }])
+    expect((await call('rank_digest', { scores })).events[0].event_id).toBe(second);
+});
+
+test('answers are budgeted in bytes, and pages of text split no character', async () => {
+  const root = dataRoot([{ id: 'a', url: 'feed.xml' }]);
+  const text = '芯片𠮷'.repeat(7000);
+  const items = [...Array(50).keys()].map((n) => story(n, { title: `${n} ${'新闻'.repeat(20)}`, text }));
+  root.write('topics/news/feed.xml', rss(items));
+  const { call } = await connect(root);
+  await call('refresh');
+  const { size, events, next_offset } = await call('search', { q: '新闻', limit: 50 });
+  expect([size <= 40_000, next_offset]).toEqual([true, events.length]);
+  const ten = await call('get_item', { event_ids: events.slice(0, 10).map(({ event_id }) => event_id) });
+  expect([ten.size <= 40_000, ten.items.length + (ten.items_omitted ?? 0)]).toEqual([true, 10]);
+
+  let whole = '';
+  for (let offset = 0; offset !== undefined; ) {
+    const { size, items } = await call('get_item', { event_id: events[0].event_id, offset });
+    expect([size <= 40_000, items[0].content.isWellFormed()]).toEqual([true, true]);
+    whole += items[0].content;
+    offset = items[0].next_offset;
+  }
+  expect(whole).toBe(text);
+});
+
+test('an undated item says when it was first seen, in the terminal too', async () => {
+  const root = dataRoot([]);
+  const { call } = await connect(root);
+  await call('push_results', { items: [{ title: 'Undated story' }] });
+  const [{ event_id, first_seen_at }] = (await call('search', { q: 'undated' })).events;
+  await call('record_digest', { event_ids: [event_id] });
+  const dated = [{ published_at: null, first_seen_at: expect.stringMatching(/^20/) }];
+  expect((await call('rank_digest')).events).toMatchObject(dated);
+  expect((await call('get_digest')).events).toMatchObject(dated);
+  expect((await call('get_item', { event_id })).items).toMatchObject(dated);
+  for (const line of ['search undated', 'digest show news'])
+    expect((await command(root, line)).stdout).toContain(`first seen ${first_seen_at.slice(0, 10)}`);
 });
