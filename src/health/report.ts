@@ -1,10 +1,7 @@
-import { groupBy } from '../util/collections.js';
-import type { ErrorKind } from '../util/failure.js';
 import type { Language } from '../util/language.js';
 import { plural, printable } from '../util/text.js';
 import { DAY } from '../util/time.js';
-import { authorityOf, isWebUrl } from '../util/web/links.js';
-import { DIAGNOSIS } from './advice.js';
+import { causeOf, failingHosts, type Mirrored } from './failing-hosts.js';
 import type { Condition, SourceStatus } from './source-status.js';
 
 interface Phrases {
@@ -67,29 +64,10 @@ const LINE_ORDER: Condition[] = ['ok', 'degraded', 'error', 'offline', 'expired'
 /** Names come from users and feeds, and must not become links, images, HTML or headings. */
 function escapeMarkdown(text: string): string {
   return printable(text)
-    .replace(/[\\`*[\]~]|(?<![\p{L}\d])_|_(?![\p{L}\d])|^[#+-]|(?<=^\d+)[.)]/gu, '\\$&')
+    .replace(/[\\`*[\]~]|(?<![\p{L}\d])_|_(?![\p{L}\d])|^[#+-]|(?<=^\d+)[.)](?!\S)/gu, '\\$&')
     .replace(/&(?=#?\w+;)/g, '&amp;')
     .replaceAll('<', '&lt;')
     .replaceAll('>', '&gt;');
-}
-
-function causeOf({ last_error, last_error_kind }: SourceStatus, language: Language): string {
-  const status = /^HTTP \d{3}/.exec(last_error ?? '')?.[0];
-  return status ?? (last_error_kind ? DIAGNOSIS[last_error_kind].label[language] : '?');
-}
-
-const HOST_KINDS: (ErrorKind | null)[] = ['dns', 'connection', 'tls', 'timeout'];
-
-/** Hosts whose sources all fail for one reason that lies with the host. Two feeds may well share an HTTP error by chance. */
-function failingHosts(statuses: SourceStatus[]): [host: string, sources: SourceStatus[]][] {
-  const fetched = statuses.filter((source) => source.last_fetch_at !== null);
-  const byHost = groupBy(fetched, ({ url }) => (url && isWebUrl(url) ? authorityOf(url) : null));
-  return [...byHost].filter(([, own]) => {
-    const causes = new Set(own.map((source) => causeOf(source, 'en')));
-    if (causes.size > 1) return false;
-    if (own.every((source) => HOST_KINDS.includes(source.last_error_kind))) return own.length >= 2;
-    return own.length >= 3 && own.every((source) => /^HTTP (?:429|5)/.test(source.last_error ?? ''));
-  });
 }
 
 /** `explained` means that the cause is given once for its whole host. */
@@ -114,13 +92,18 @@ function notesOn(source: SourceStatus, now: number, explained: boolean, language
 }
 
 /** The Markdown section that a digest ends with. */
-export function healthReport(statuses: SourceStatus[], now: number, language: Language): string {
+export function healthReport(
+  statuses: SourceStatus[],
+  mirrored: Mirrored,
+  now: number,
+  language: Language,
+): string {
   const phrases = PHRASES[language];
   const sorted = statuses.toSorted((a, b) => b.consecutive_failures - a.consecutive_failures);
   const on = (line: Condition): SourceStatus[] =>
     sorted.filter((source) => (line === 'offline' ? source.offline_reason !== null : source.condition === line));
 
-  const hosts = failingHosts(sorted);
+  const hosts = failingHosts(sorted, mirrored);
   const explained = new Set(hosts.flatMap(([, own]) => own));
   const aboutHosts = hosts.map(([host, own]) =>
     phrases.hostFails(own.length, escapeMarkdown(host), causeOf(own[0] as SourceStatus, language)),

@@ -9,6 +9,7 @@ import { isActive } from '../sources/state.js';
 import { forEachTopic, readTopic, requireSource, selectTopics, type TopicState } from '../sources/sync.js';
 import type { ConfigProblem } from '../util/errors.js';
 import type { Language } from '../util/language.js';
+import { mirroredAmong } from './failing-hosts.js';
 import { type HealthFile, healthFile } from './health-file.js';
 import { adviceFor } from './next-step.js';
 import { healthReport } from './report.js';
@@ -79,7 +80,7 @@ const statusesOf = ({ topic, sources }: TopicState, now: number, language: Langu
   sources.filter(isActive).map((state) => describeSource(state, now, { ...topic, language }));
 
 export const reportOn = (state: TopicState, now: number, language = state.topic.language): string =>
-  healthReport(statusesOf(state, now, language), now, language);
+  healthReport(statusesOf(state, now, language), mirroredAmong(state.topic.sources, state.sources), now, language);
 
 export function listTopics(context: Context): TopicsResult {
   const topics = selectTopics(context);

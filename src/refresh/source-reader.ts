@@ -10,12 +10,11 @@ import type { FeedRequest, FeedResponse, HttpClient } from '../fetch/http.js';
 import { unmatchedColumn } from '../health/warnings.js';
 import type { AttemptResult, Success } from '../items/attempt.js';
 import type { Adapter } from '../options.js';
-import { NO_VALIDATORS } from '../sources/state.js';
+import { NO_VALIDATORS, urlHash } from '../sources/state.js';
 import { mayAskConditionally } from '../sources/timing.js';
 import type { SourceState } from '../sources/types.js';
 import { messageOf } from '../util/errors.js';
 import { SourceError } from '../util/failure.js';
-import { fingerprint } from '../util/hashes.js';
 import { MAX_ENTRIES, overLimit } from '../util/limits.js';
 import { shorten } from '../util/text.js';
 import { iso } from '../util/time.js';
@@ -37,8 +36,6 @@ interface SharedRequest {
 
 const requestKey = (url: string, { headers, proxy, publicOnly }: SourceConfig): string =>
   JSON.stringify([url, headers, proxy, publicOnly]);
-// The address may hold a password, so this keeps just enough bits to tell a source's instances apart.
-const urlHash = (url: string): string => fingerprint(url).slice(0, 6);
 
 /** The address that a source has moved to, as it is stored and shown. */
 export const shownMove = (url: string, { secrets }: SourceConfig): string => shorten(redact(url, secrets), 500);

@@ -1,4 +1,5 @@
 import { PUSHED_TYPE } from '../config/source-schema.js';
+import { fingerprint } from '../util/hashes.js';
 import type { Outcome, SourceKey, SourceState, Status } from './types.js';
 
 export const STATUSES = ['ok', 'degraded', 'error'] as const satisfies Status[];
@@ -84,3 +85,6 @@ export function newSource(topicId: string, id: string): SourceState {
 export const plainIdOf = (key: SourceKey): string => key.slice(key.indexOf('/') + 1);
 
 export const topicIdOf = (key: SourceKey): string => key.slice(0, key.indexOf('/'));
+
+/** The address may hold a password, so this keeps just enough bits to tell a source's instances apart. */
+export const urlHash = (url: string): string => fingerprint(url).slice(0, 6);
