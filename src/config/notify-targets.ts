@@ -24,7 +24,7 @@ export interface NotifyTarget {
   url: string;
   /** `json` by default. */
   format?: NotifyFormat;
-  /** Signs the message, in the formats `json`, `feishu` and `dingtalk`. */
+  /** Signs the message, in the formats `json`, `feishu` and `dingtalk`. For `ntfy`, its access token. */
   secret?: string;
   /** For `telegram`. */
   chat_id?: string | number;
@@ -59,11 +59,33 @@ const targetSchema = z
     error: 'is missing',
   });
 
-function accessOf({ url, secret, chat_id }: z.output<typeof targetSchema>): Target['access'] {
+/** In Standard Webhooks, what follows this is the key in base64. */
+export const WEBHOOK_KEY_PREFIX = 'whsec_';
+/** With or without padding, in either alphabet. `Buffer` would skip any other character, down to an empty key. */
+const BASE64 = /^(?=.)(?:[\w+/-]{4})*(?:[\w+/-]{2,3}={0,2})?$/;
+
+/** The keys that only some formats use. */
+const USED_BY: Record<'secret' | 'chat_id', NotifyFormat[]> = {
+  secret: ['json', 'ntfy', 'feishu', 'dingtalk'],
+  chat_id: ['telegram'],
+};
+
+function checkedSecret(format: NotifyFormat, secret: string): string {
+  const isKey = format === 'json' && secret.startsWith(WEBHOOK_KEY_PREFIX);
+  if (isKey && !BASE64.test(secret.slice(WEBHOOK_KEY_PREFIX.length)))
+    throw new FieldError('secret', `must have a key in base64 after "${WEBHOOK_KEY_PREFIX}"`);
+  if (format !== 'ntfy') return secret;
+  const token = secret.replace(/^Bearer +/i, '');
+  if (!/^[!-~]+$/.test(token))
+    throw new FieldError('secret', 'must be an access token, in ASCII and with no spaces');
+  return token;
+}
+
+function accessOf({ url, format, secret, chat_id }: z.output<typeof targetSchema>): Target['access'] {
   const secrets = new Secrets();
   const access = {
     url: secrets.expand('url', url, true),
-    secret: secret && secrets.expand('secret', secret, false),
+    secret: secret && checkedSecret(format, secrets.expand('secret', secret, false)),
     chatId: chat_id && secrets.expand('chat_id', chat_id, false),
   };
   if (!isWebUrl(access.url)) throw new FieldError('url', 'must be a valid http:// or https:// address');
@@ -85,6 +107,8 @@ export function readTargets(
     for (const key of Object.keys(canonical(raw) as object))
       if (!Object.hasOwn(targetSchema.shape, key)) report(key, 'is not a key of a target');
     const { url, format, chat_id, topics } = entry;
+    for (const key of ['secret', 'chat_id'] as const)
+      if (entry[key] && !USED_BY[key].includes(format)) report(key, `is not used by the format ${format}`);
     const target: Target = {
       id: fingerprint(JSON.stringify([url, format, chat_id, topics])),
       number: i + 1,

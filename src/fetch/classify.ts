@@ -56,7 +56,7 @@ export function networkFailure(thrown: unknown, url: URL): SourceError {
   return new SourceError('connection', `Connection to ${url.host} failed: ${message}`);
 }
 
-function retryAfterMs(value: string | undefined, now: number): number | undefined {
+export function retryAfterMs(value: string | undefined, now: number): number | undefined {
   if (value === undefined) return undefined;
   // HTTP dates are always GMT, though the oldest form does not say so.
   const wait = /^\d+$/.test(value)

@@ -23,6 +23,13 @@ export interface FeedRequest {
   lastModified: string | null;
 }
 
+export interface PostResponse {
+  status: number;
+  retryAfter: string | undefined;
+  /** The start of the body. */
+  text: string;
+}
+
 export interface FeedResponse {
   status: number;
   /** Still compressed. Empty for a 304. */
@@ -119,14 +126,9 @@ export class HttpClient {
   }
 
   /** Sends a message to an address of the user's own. It follows no redirect. */
-  async post(
-    url: URL,
-    headers: Record<string, string>,
-    body: string,
-    timeoutMs: number,
-  ): Promise<{ status: number; text: string }> {
+  async post(url: URL, headers: Record<string, string>, body: string, timeoutMs: number): Promise<PostResponse> {
     const { signal, userAgent } = this.options;
-    const send = async (deadline: AbortSignal): Promise<{ status: number; text: string }> => {
+    const send = async (deadline: AbortSignal): Promise<PostResponse> => {
       const dispatcher = await this.pool.dispatcherFor(url, {
         proxy: this.proxyFor(url, null),
         mustBePublic: false,
@@ -143,6 +145,7 @@ export class HttpClient {
       });
       return {
         status: response.statusCode,
+        retryAfter: [response.headers['retry-after']].flat()[0],
         text: (await this.bodies.read(response.body, ERROR_PAGE_BYTES)).toString(),
       };
     };

@@ -7,17 +7,18 @@ import type { Context } from '../context.js';
 import { adviceFor } from '../health/next-step.js';
 import { plainIdOf, topicIdOf } from '../sources/state.js';
 import type { SourceState } from '../sources/types.js';
-import type { WriteTx } from '../storage/storage.js';
+import type { ReadTx, WriteTx } from '../storage/storage.js';
+import { linkedAbort } from '../util/abort.js';
 import { groupBy } from '../util/collections.js';
 import { messageOf } from '../util/errors.js';
 import { fingerprint } from '../util/hashes.js';
-import { DAY, HOUR, isAhead, iso, MINUTE } from '../util/time.js';
+import { DAY, isAhead, iso, MINUTE, SECOND } from '../util/time.js';
 import type { ToldChange } from './message-text.js';
-import type { TargetAnswer } from './send.js';
+import { planRetry } from './retry.js';
+import type { Reply } from './send.js';
 import { send } from './send.js';
 import type { Notification } from './types.js';
 
-const GIVE_UP_AFTER = DAY;
 /** Ended rows stay for this long, to tell a flapping source and a failing target by. */
 const KEPT_FOR = 7 * DAY;
 /** A process that dies while sending leaves the message to another after this. */
@@ -25,7 +26,16 @@ const CLAIM = MINUTE;
 /** No topic has this name, so the lock keeps out other senders alone. */
 const LOCK = { topic: '/notify' };
 
-const backoff = (failures: number): number => Math.min(MINUTE * 2 ** (failures - 1), HOUR);
+/** Stored times are whole seconds, and a wait must not end early. */
+const notBefore = (time: number): string => iso(Math.ceil(time / SECOND) * SECOND);
+
+/** A target that is to be left alone is held as a feed's host is, so that every process knows. */
+const holdKey = (target: Target): string => `notify ${target.id}`;
+
+async function notHeld(tx: ReadTx, targets: Target[], now: number): Promise<Target[]> {
+  const holds = await tx.hostHolds(targets.map(holdKey));
+  return targets.filter((target) => !isAhead(holds.get(holdKey(target)) ?? null, now));
+}
 
 /** A target's pending rows that go out now. A new change takes older ones along, so that they stay in order. */
 function dueAmong(rows: Notification[], context: Context): Notification[] {
@@ -35,18 +45,27 @@ function dueAmong(rows: Notification[], context: Context): Notification[] {
   return !isBeingSent && ready.some((row) => !isAhead(row.next_try_at, now)) ? ready : [];
 }
 
-function afterTry(row: Notification, { ok, answer }: TargetAnswer, now: number): Notification {
-  if (ok) return { ...row, claimed_until: null, last_failure: null, ended_at: iso(now) };
+function afterTry(row: Notification, reply: Reply, now: number): { row: Notification; quietUntil: number | null } {
+  const released = { ...row, claimed_until: null };
+  if (reply.ok) return { row: { ...released, last_failure: null, ended_at: iso(now) }, quietUntil: null };
   const failures = row.failures + 1;
-  const isHopeless = !isAhead(row.held_until ?? row.changed_at, now - GIVE_UP_AFTER);
-  return {
-    ...row,
-    claimed_until: null,
-    failures,
-    last_failure: answer,
-    next_try_at: iso(now + backoff(failures)),
-    ended_at: isHopeless ? iso(now) : null,
-  };
+  const dueAt = Date.parse(row.held_until ?? row.changed_at);
+  const { retryAt, quietUntil } = planRetry(reply, { failures, dueAt }, now);
+  const next = retryAt === null ? { ended_at: iso(now) } : { next_try_at: iso(retryAt) };
+  return { row: { ...released, ...next, failures, last_failure: reply.answer }, quietUntil };
+}
+
+async function noteReply(
+  tx: WriteTx,
+  target: Target,
+  rows: Notification[],
+  reply: Reply,
+  now: number,
+): Promise<void> {
+  const outcomes = rows.map((row) => afterTry(row, reply, now));
+  await tx.saveNotifications(outcomes.map(({ row }) => row));
+  const quietUntil = outcomes[0]?.quietUntil;
+  if (quietUntil) await tx.holdHosts([holdKey(target)], notBefore(quietUntil));
 }
 
 function toldChange(row: Notification, state: SourceState | undefined, topic: Topic): ToldChange {
@@ -72,6 +91,8 @@ async function claim(
   target: Target,
 ): Promise<{ rows: Notification[]; changes: ToldChange[] }> {
   const now = context.now();
+  // Another process may have been told to wait since this one looked.
+  if ((await notHeld(tx, [target], now)).length === 0) return { rows: [], changes: [] };
   const all = await tx.notifications('all');
   const due = dueAmong(
     all.filter((row) => row.target_id === target.id && row.ended_at === null),
@@ -90,28 +111,40 @@ async function claim(
   return { rows, changes: rows.map((row) => toldChange(row, states.get(row.source_id), topicOf(row))) };
 }
 
-async function deliverTo(context: Context, target: Target): Promise<string[]> {
+async function deliverTo(context: Context, target: Target, signal: AbortSignal): Promise<string[]> {
   const { rows, changes } = await context.storage.write(LOCK, (tx) => claim(context, tx, target));
   if (rows.length === 0) return [];
-  const answer = await send(context, target, `msg_${fingerprint(rows.map(({ id }) => id).join())}`, changes);
-  await context.storage.write(LOCK, (tx) =>
-    tx.saveNotifications(rows.map((row) => afterTry(row, answer, context.now()))),
+  const reply = await send(
+    context,
+    target,
+    `msg_${fingerprint(rows.map(({ id }) => id).join())}`,
+    changes,
+    signal,
   );
-  return answer.ok
+  await context.storage.write(LOCK, (tx) => noteReply(tx, target, rows, reply, context.now()));
+  return reply.ok
     ? []
-    : [`Target ${target.number} (${target.format}) of "notify" was not reached: ${answer.answer}`];
+    : [`Target ${target.number} (${target.format}) of "notify" was not reached: ${reply.answer}`];
 }
 
-/** Resolves to a warning for each target that failed. What is pending stays so, whatever goes wrong. */
-export async function deliverPending(context: Context): Promise<string[]> {
-  const { targets } = readTargets(context.configuration().settings.notify);
-  if (targets.length === 0) return [];
-  const pending = groupBy(await context.storage.read((tx) => tx.notifications('pending')), (row) => row.target_id);
+async function dueTargets(context: Context, tx: ReadTx, targets: Target[]): Promise<Target[]> {
+  const pending = groupBy(await tx.notifications('pending'), (row) => row.target_id);
   const due = targets.filter(
     ({ id, access }) => access !== null && dueAmong(pending.get(id) ?? [], context).length > 0,
   );
+  return due.length > 0 ? notHeld(tx, due, context.now()) : [];
+}
+
+/** Resolves to a warning for each target that failed. What is pending stays so, whatever goes wrong. */
+export async function deliverPending(context: Context, signal?: AbortSignal): Promise<string[]> {
+  const { targets } = readTargets(context.configuration().settings.notify);
+  if (targets.length === 0 || signal?.aborted) return [];
+  const due = await context.storage.read((tx) => dueTargets(context, tx, targets));
+  const stop = linkedAbort(context.stop.controller.signal, signal);
   const warnings = due.map((target) =>
-    deliverTo(context, target).catch((error: unknown) => [`Notifications are still pending: ${messageOf(error)}`]),
+    deliverTo(context, target, stop.controller.signal).catch((error: unknown) => [
+      `Notifications are still pending: ${messageOf(error)}`,
+    ]),
   );
-  return (await Promise.all(warnings)).flat();
+  return (await Promise.all(warnings).finally(stop.release)).flat();
 }

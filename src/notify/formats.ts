@@ -1,6 +1,7 @@
 // What each service takes, and how it says that it did.
 import { createHmac } from 'node:crypto';
 import type { NotifyFormat, Target } from '../config/notify-targets.js';
+import { WEBHOOK_KEY_PREFIX } from '../config/notify-targets.js';
 import type { StatusChange } from '../options.js';
 import { SECOND } from '../util/time.js';
 
@@ -35,7 +36,9 @@ export function webhookHeaders(
   body: string,
   secret: string,
 ): Record<string, string> {
-  const key = secret.startsWith('whsec_') ? Buffer.from(secret.slice('whsec_'.length), 'base64') : secret;
+  const key = secret.startsWith(WEBHOOK_KEY_PREFIX)
+    ? Buffer.from(secret.slice(WEBHOOK_KEY_PREFIX.length), 'base64')
+    : secret;
   return {
     'webhook-id': id,
     'webhook-timestamp': timestamp,
@@ -73,10 +76,13 @@ export const FORMATS: Record<NotifyFormat, Format> = {
   },
   ntfy: {
     maxBytes: 4096,
-    request({ text }, _, url) {
+    request({ text }, { secret }, url) {
       const [, root = '', topic = ''] = /^(.*\/)([^/]+)\/?$/.exec(url.pathname) ?? [];
       url.pathname = root;
-      return { body: { topic, message: text } };
+      return {
+        body: { topic, message: text },
+        headers: secret ? { authorization: `Bearer ${secret}` } : undefined,
+      };
     },
   },
   feishu: {

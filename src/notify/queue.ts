@@ -64,9 +64,9 @@ export function planNotification(
 export async function queueChanges(tx: WriteTx, steps: StatusStep[], settings: Settings): Promise<void> {
   const changes = steps.filter(({ from, state }) => from !== state.status);
   if (changes.length === 0 || settings.notify.length === 0) return;
-  const rows = await tx.notifications('all');
+  const rows = await tx.notificationsOf(changes.map(({ state }) => state.source_id));
   const earlier = groupBy(rows, (row) => `${row.target_id} ${row.source_id}`);
-  let serial = rows.at(-1)?.serial ?? 0;
+  let serial = await tx.lastNotificationSerial();
   const plans = uniqueBy(readTargets(settings.notify).targets, ({ id }) => id).flatMap(({ id: target_id }) =>
     changes.map((step) => ({
       target_id,

@@ -6,16 +6,20 @@ import { readTargets, wantsTopic } from '../config/notify-targets.js';
 import { isNamed } from '../config/source-schema.js';
 import type { Topic } from '../config/topic.js';
 import type { Context } from '../context.js';
+import { retryAfterMs } from '../fetch/classify.js';
+import type { PostResponse } from '../fetch/http.js';
 import { selectTopics } from '../sources/sync.js';
 import type { ConfigProblem } from '../util/errors.js';
 import { StoreError } from '../util/errors.js';
 import { errorLine, SourceError } from '../util/failure.js';
 import { both } from '../util/language.js';
+import { SECOND } from '../util/time.js';
 import { redact, spellings } from '../util/web/secrets.js';
 import type { Format } from './formats.js';
 import { FORMATS } from './formats.js';
 import type { ToldChange } from './message-text.js';
 import { messageText } from './message-text.js';
+import type { Refusal } from './retry.js';
 
 export interface TargetAnswer {
   /** Its place in `notify`, from 1. */
@@ -31,18 +35,37 @@ export interface NotifyTestResult {
   problems: ConfigProblem[];
 }
 
-/** A refresh waits for this at most, as all targets are tried at once. */
-const TIMEOUT_MS = 4000;
+export type Reply = Pick<TargetAnswer, 'ok' | 'answer'> & Refusal;
+
+/**
+ * A receiver that is cut off has often acted already, and then gets the message twice. Standard Webhooks advises
+ * 15 to 30 s. A refresh waits for this at most, as all targets are tried at once.
+ */
+const TIMEOUT_MS = 20 * SECOND;
 
 const answerSchema = z.record(z.string(), z.unknown());
+/** Discord and Telegram say in the body how many seconds to wait. */
+const waitSchema = z.union([
+  z.object({ retry_after: z.number() }).transform((body) => body.retry_after),
+  z.object({ parameters: z.object({ retry_after: z.number() }) }).transform((body) => body.parameters.retry_after),
+]);
 
-function isAccepted({ accepts }: Format, status: number, body: string): boolean {
-  if (status < 200 || status > 299) return false;
+function bodyOf(text: string): Record<string, unknown> {
   try {
-    return accepts?.(answerSchema.parse(JSON.parse(body))) ?? true;
+    return answerSchema.parse(JSON.parse(text));
   } catch {
-    return false;
+    return {};
   }
+}
+
+function replyOf({ accepts }: Format, { status, retryAfter, text }: PostResponse, now: number): Reply {
+  const body = bodyOf(text);
+  return {
+    ok: status >= 200 && status <= 299 && (accepts?.(body) ?? true),
+    answer: `HTTP ${status} ${text}`,
+    status,
+    retryAfterMs: retryAfterMs(retryAfter, now) ?? (waitSchema.safeParse(body).data ?? 0) * SECOND,
+  };
 }
 
 /** A server may echo any part of the address. */
@@ -57,10 +80,10 @@ export async function send(
   target: Target,
   id: string,
   changes: ToldChange[],
-): Promise<TargetAnswer> {
-  const { number, format, access } = target;
-  if (access === null)
-    return { target: number, format, ok: false, answer: 'Its address or its secret is not set' };
+  signal: AbortSignal = context.stop.controller.signal,
+): Promise<Reply> {
+  const { format, access } = target;
+  if (access === null) return { ok: false, answer: 'Its address or its secret is not set, or not valid' };
   const plain = changes.map(({ topic_id, source_id, name, from, to, error }) => ({
     topic_id,
     source_id,
@@ -78,24 +101,20 @@ export async function send(
   };
   const { body, headers } = FORMATS[format].request(message, access, url);
 
-  const http = await context.newHttpClient(context.stop.controller.signal);
-  const answered = (ok: boolean, answer: string): TargetAnswer => ({
-    target: number,
-    format,
-    ok,
-    answer: errorLine(redact(answer, secretsOf(access))),
-  });
+  const http = await context.newHttpClient(signal);
+  const masked = (answer: string): string => errorLine(redact(answer, secretsOf(access)));
   try {
-    const { status, text } = await http.post(
+    const response = await http.post(
       url,
       { ...headers, 'content-type': 'application/json; charset=utf-8' },
       JSON.stringify(body),
       TIMEOUT_MS,
     );
-    return answered(isAccepted(FORMATS[format], status, text), `HTTP ${status} ${text}`);
+    const reply = replyOf(FORMATS[format], response, context.now());
+    return { ...reply, answer: masked(reply.answer) };
   } catch (error) {
     if (!(error instanceof SourceError)) throw error;
-    return answered(false, error.message.replace(' (timeout_ms)', ''));
+    return { ok: false, answer: masked(error.message.replace(' (timeout_ms)', '')) };
   } finally {
     await http.close();
   }
@@ -138,10 +157,12 @@ export async function sendSample(context: Context): Promise<NotifyTestResult> {
       language,
     };
   };
+  const tryOut = async (target: Target): Promise<TargetAnswer> => {
+    const { ok, answer } = await send(context, target, `msg_${randomUUID()}`, [sampleFor(target)]);
+    return { target: target.number, format: target.format, ok, answer };
+  };
   return {
-    answers: await Promise.all(
-      targets.map((target) => send(context, target, `msg_${randomUUID()}`, [sampleFor(target)])),
-    ),
+    answers: await Promise.all(targets.map(tryOut)),
     problems: [...problems, ...targets.flatMap((target) => unknownTopics(target, topics, file))],
   };
 }

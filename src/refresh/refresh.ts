@@ -112,7 +112,7 @@ export async function refresh(context: Context, options: RefreshOptions): Promis
   try {
     warnings.push(...(await exportEach(touched, (topic) => updateExports(context, topic))).flat());
   } finally {
-    warnings.push(...(await deliverPending(context)));
+    warnings.push(...(await deliverPending(context, signal)));
   }
 
   warnings.push(...(await prune(context, { archives: false })).warnings);

@@ -15,6 +15,8 @@ const LONGEST_WAIT_FOR_A_PASS = 30 * SECOND;
 export class Housekeeping {
   readonly exports = new ExportTiming();
   private readonly oneAtATime = pLimit(1);
+  /** Apart from the rounds, so that a slow target holds back no export. */
+  private sending: Promise<void> | null = null;
   private prunedAt = 0;
   private notifiedAt = performance.now();
 
@@ -25,25 +27,34 @@ export class Housekeeping {
     private readonly onWarning: ((message: string) => void) | undefined,
   ) {}
 
-  /** Starts a round, unless one is under way. */
+  /** Starts a round and a sending, each unless one is under way. */
   start(isFetching: boolean): void {
     if (this.oneAtATime.activeCount + this.oneAtATime.pendingCount === 0)
-      void this.oneAtATime(() => this.round(false, isFetching));
+      void this.oneAtATime(() => this.round(false));
+    if (!isFetching || performance.now() - this.notifiedAt > LONGEST_WAIT_FOR_A_PASS) void this.notify();
   }
 
   /** Exports whatever has changed, without waiting for a lull. */
-  finish(): Promise<void> {
-    return this.oneAtATime(() => this.round(true, false));
+  async finish(): Promise<void> {
+    await this.oneAtATime(() => this.round(true));
+    await this.sending;
+    await this.notify();
   }
 
-  private async round(all: boolean, isFetching: boolean): Promise<void> {
+  private notify(): Promise<void> {
+    this.sending ??= this.faults
+      .guard('notify', async () => this.warn(await deliverPending(this.context, this.signal)))
+      .finally(() => {
+        this.sending = null;
+        this.notifiedAt = performance.now();
+      });
+    return this.sending;
+  }
+
+  private async round(all: boolean): Promise<void> {
     await this.faults.guard('export', () =>
       this.exports.flush(all, async (topic) => this.warn(await updateExports(this.context, topic))),
     );
-    if (!this.signal.aborted && (!isFetching || performance.now() - this.notifiedAt > LONGEST_WAIT_FOR_A_PASS)) {
-      await this.faults.guard('notify', async () => this.warn(await deliverPending(this.context)));
-      this.notifiedAt = performance.now();
-    }
     if (!this.isTimeToPrune()) return;
     this.prunedAt = this.context.now();
     await this.faults.guard('prune', async () => this.warn((await prune(this.context, {})).warnings));

@@ -194,6 +194,10 @@ export interface RetentionWrites {
 export interface NotifyReads {
   /** By `serial`. `pending` are those that have not ended. */
   notifications(which: 'pending' | 'all'): Promise<Notification[]>;
+  /** Ended or not. Those of one source are by `serial`. */
+  notificationsOf(sources: readonly SourceKey[]): Promise<Notification[]>;
+  /** The highest among the rows that are kept, or 0. */
+  lastNotificationSerial(): Promise<number>;
 }
 
 export interface NotifyWrites {

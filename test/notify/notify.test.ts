@@ -2,22 +2,24 @@
 import { createHmac } from 'node:crypto';
 import { text } from 'node:stream/consumers';
 import { expect, test, vi } from 'vitest';
+import { readTargets } from '../../src/config/notify-targets.js';
 import { webhookHeaders } from '../../src/notify/formats.js';
+import { queueChanges } from '../../src/notify/queue.js';
 import { command } from '../helpers/command.js';
 import { feedOf } from '../helpers/feeds.js';
-import { DAY, dataRoot, HOUR, MINUTE, START, world } from '../helpers/root.js';
-import { feedServer } from '../helpers/server.js';
+import { DAY, dataRoot, HOUR, LATEST, MINUTE, START, world } from '../helpers/root.js';
+import { feedServer, gate, hang } from '../helpers/server.js';
 
 const hmac = (key, message) => createHmac('sha256', key).update(message).digest('base64');
 
 async function receiver(path = '/hook', body = '') {
-  const hook = { status: 200, body, got: [] };
+  const hook = { status: 200, headers: {}, body, got: [] };
   const server = await feedServer({
     [path]: async (request, response) => {
       const raw = await text(request);
       const query = Object.fromEntries(new URL(request.url, 'http://any').searchParams);
       hook.got.push({ raw, body: JSON.parse(raw), query, headers: request.headers });
-      response.writeHead(hook.status).end(hook.body);
+      response.writeHead(hook.status, hook.headers).end(hook.body);
     },
   });
   return Object.assign(hook, { url: server.url });
@@ -43,7 +45,13 @@ test.each([
     { body: { content: says, allowed_mentions: { parse: [] } }, query: { wait: 'true' } },
   ],
   ['telegram', '/bot1:abc', '/bot1:abc/sendMessage', '{"ok":true}', { body: { chat_id: '-100', text: says } }],
-  ['ntfy', '/alerts', '/', '{}', { body: { topic: 'alerts', message: says } }],
+  [
+    'ntfy',
+    '/alerts',
+    '/',
+    '{}',
+    { body: { topic: 'alerts', message: says }, headers: { authorization: 'Bearer key' } },
+  ],
   [
     'feishu',
     '/hook',
@@ -209,5 +217,101 @@ test('a test names a misspelt key or topic of a target', async () => {
   expect((await w.store.notify.test()).problems).toMatchObject([
     { field: 'notify #1: fromat' },
     { field: 'notify #1: topics', message: expect.stringContaining('"nwes"') },
+  ]);
+});
+
+test.each([
+  ['seconds', 429, { 'retry-after': '1800' }, '', 30],
+  ['a date', 503, { 'retry-after': new Date(START + 2 * HOUR).toUTCString() }, '', 120],
+  ["Telegram's body", 429, {}, '{"ok":false,"parameters":{"retry_after":600}}', 10],
+  ["Discord's body", 429, {}, '{"retry_after":599.5}', 10],
+  ['a year', 429, { 'retry-after': '31536000' }, '', 24 * 60],
+  ['a 404', 404, {}, '', 60],
+])(
+  'a wait asked for by %s holds back new changes too, and loses none',
+  async (_, status, headers, body, minutes) => {
+    const hook = Object.assign(await receiver('/hook', body), { status, headers });
+    const w = await watched({ url: hook.url('/hook') }, { a: 500, b: feedOf('one') });
+    await w.refresh();
+    hook.status = 200;
+    w.serve('b', 500);
+    w.clock.advance(minutes * MINUTE - 1000);
+    await (await w.root.open({ clock: w.clock })).refresh({ force: true });
+    expect(hook.got).toHaveLength(1);
+    w.clock.advance(1000);
+    await w.refresh();
+    expect(hook.got[1].body.changes.map(({ name }) => name)).toEqual(['a', 'b']);
+  },
+);
+
+test('a 410 ends the message, and status says why', async () => {
+  const hook = Object.assign(await receiver(), { status: 410 });
+  const w = await watched({ url: hook.url('/hook') });
+  for (const wait of [0, MINUTE, 2 * HOUR]) {
+    w.clock.advance(wait);
+    await w.refresh();
+  }
+  expect(hook.got).toHaveLength(1);
+  expect((await w.store.status()).notify).toMatchObject([{ pending: 0, last_error: 'HTTP 410' }]);
+});
+
+test('a receiver that takes 15 s has its answer counted', async () => {
+  const slow = gate();
+  const server = await feedServer({ '/hook': slow });
+  const w = await watched({ url: server.url('/hook') });
+  vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] });
+  const tested = w.store.notify.test();
+  await server.seen('/hook');
+  vi.advanceTimersByTime(15_000);
+  vi.useRealTimers();
+  slow.open('ok');
+  expect((await tested).answers).toEqual([{ target: 1, format: 'json', ok: true, answer: 'HTTP 200 ok' }]);
+});
+
+test("a target that hangs holds back neither the scheduler's exports nor its stop", async () => {
+  const server = await feedServer({ '/hook': hang });
+  const w = await watched({ url: server.url('/hook') }, { a: 500, b: feedOf('one') });
+  const scheduler = await w.store.startScheduler();
+  await server.seen('/hook');
+  w.serve('b', feedOf('two'));
+  w.clock.advance(HOUR);
+  await vi.waitFor(() => expect(w.root.json(LATEST).source_generations.b).toBe(2), { timeout: 60_000 });
+  await scheduler.stop();
+  // Had either waited for the timeout, the failure would be on record.
+  expect((await w.store.status()).notify).toMatchObject([{ pending: 1, last_error: null }]);
+});
+
+test('queueing reads only the rows of the sources that changed', async () => {
+  const notificationsOf = vi.fn(async () => []);
+  const saveNotifications = vi.fn();
+  const tx = { notificationsOf, saveNotifications, lastNotificationSerial: () => 7, deleteNotifications() {} };
+  const step = (source_id, status) => ({ from: 'ok', state: { source_id, status, resets: '' }, at: '2026-05-17' });
+  await queueChanges(tx, [step('t/a', 'degraded'), step('t/b', 'ok')], { notify: [{ url: 'http://127.0.0.1/' }] });
+  expect(notificationsOf.mock.calls).toEqual([[['t/a']]]);
+  expect(saveNotifications.mock.calls).toMatchObject([[[{ source_id: 't/a', serial: 8 }]]]);
+});
+
+test.each([
+  ['json', 'whsec_!!!'],
+  ['json', 'whsec_'],
+  ['json', 'whsec_a'],
+  ['json', 'whsec_===='],
+  ['json', 'whsec_c2Vj!cmV0'],
+  ['ntfy', 'tk_密钥'],
+])('%s with the secret %s is reported, and gets nothing', async (format, secret) => {
+  const hook = await receiver();
+  const w = await watched({ url: hook.url('/hook'), format, secret });
+  expect((await w.store.refresh()).problems).toMatchObject([{ field: 'notify #1: secret' }]);
+  expect([hook.got, (await w.store.status()).notify[0].pending]).toEqual([[], 1]);
+});
+
+test('a sound key passes in any spelling, and a key that the format has no use for is named', () => {
+  const read = (keys) => readTargets([{ url: 'http://127.0.0.1/x', ...keys }]);
+  for (const secret of ['whsec_a2V5cw==', 'whsec_a2V5cw', 'whsec_-_+/', 'plain!'])
+    expect(read({ secret }).problems).toEqual([]);
+  expect(read({ format: 'ntfy', secret: 'Bearer tk_1' }).targets[0].access.secret).toBe('tk_1');
+  expect(read({ format: 'slack', secret: 'key', chat_id: 1 }).problems).toMatchObject([
+    { field: 'notify #1: secret' },
+    { field: 'notify #1: chat_id' },
   ]);
 });

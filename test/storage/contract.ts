@@ -479,7 +479,11 @@ export function storageContract(name, newDatabase) {
       }));
       await write(async (tx) => {
         await tx.saveSources([source('a')]);
+        expect(await tx.lastNotificationSerial()).toBe(0);
         await tx.saveNotifications([third, first, second]);
+        expect(await tx.lastNotificationSerial()).toBe(10);
+        expect(await tx.notificationsOf(['t/a', 't/b'])).toEqual([first, second, third]);
+        expect(await tx.notificationsOf(['t/b'])).toEqual([]);
         await tx.saveNotifications([{ ...second, ended_at: day(2) }]);
         expect(await tx.notifications('pending')).toEqual([first, third]);
         await tx.deleteNotifications([first]);

@@ -1,4 +1,4 @@
-import { isNull } from 'drizzle-orm';
+import { isNull, max } from 'drizzle-orm';
 import { keyed } from '../rows.js';
 import type { NotifyReads, NotifyWrites } from '../storage.js';
 import { notification } from './schema.js';
@@ -13,6 +13,16 @@ export const notifyOperations = (on: Session): NotifyReads & NotifyWrites => ({
       .where(which === 'all' ? undefined : isNull(notification.ended_at));
     // Hosts that commit together may give out one serial, though never for one source.
     return keyed(await rows.orderBy(notification.serial, notification.id));
+  },
+
+  async notificationsOf(sources) {
+    const rows = on.orm.select().from(notification).where(isAmong(notification.source_id, sources));
+    return keyed(await rows.orderBy(notification.serial));
+  },
+
+  async lastNotificationSerial() {
+    const [last] = await on.orm.select({ serial: max(notification.serial) }).from(notification);
+    return last?.serial ?? 0;
   },
 
   saveNotifications: (rows) => saveRows(on, notification, ['id'], rows),
