@@ -23,6 +23,7 @@ import type { NotifyTestResult } from './notify/send.js';
 import type { ItemOptions, ItemsResult } from './reading/read-items.js';
 import type { RefreshOptions, RefreshResult } from './refresh/refresh.js';
 import type { Scheduler, SchedulerOptions } from './scheduler/scheduler.js';
+import type { PublishResult } from './sharing/publish.js';
 import type { SqlValue } from './storage/storage.js';
 import type { AddSourceOptions } from './subscriptions/add-source.js';
 import type { AddressOptions } from './subscriptions/addresses.js';
@@ -80,6 +81,8 @@ export interface Store {
   check(): Promise<CheckResult>;
   /** Removes a topic's sources, and moves its folder aside. Its data is kept as long as any removed source's. */
   removeTopic(topic: string): Promise<RemoveTopicResult>;
+  /** On PostgreSQL: gives every host this one's side of each conflict, in one topic or in all files. */
+  publish(topic?: string): Promise<PublishResult>;
   /** Writes a consistent, checked copy of the database, even while others write to it. */
   backup(file: string): Promise<BackupResult>;
 

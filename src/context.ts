@@ -1,5 +1,5 @@
-import type { Settings } from './config/settings.js';
-import { loadSettings } from './config/settings.js';
+import type { Configuration } from './config/settings.js';
+import { loadSettings, parseSettings, settingsFile } from './config/settings.js';
 import { TopicFiles } from './config/topic-files.js';
 import { ParserThread } from './feed/parser-thread.js';
 import type { HttpClient } from './fetch/http.js';
@@ -13,7 +13,6 @@ import type { SourceState, Status } from './sources/types.js';
 import type { Storage, WriteTx } from './storage/storage.js';
 import type { LinkedAbort } from './util/abort.js';
 import { linkedAbort } from './util/abort.js';
-import type { ConfigProblem } from './util/errors.js';
 import { callListener } from './util/listeners.js';
 import { Turns } from './util/turns.js';
 
@@ -44,8 +43,11 @@ export class Context {
   readonly sharedNow = (): number => this.storage.now?.() ?? this.now();
 
   /** Read afresh each time, so that a long-running program sees edits to store.json. */
-  configuration(): { settings: Settings; problems: ConfigProblem[] } {
-    return loadSettings(this.root, this.options.settings);
+  configuration(): Configuration {
+    const file = settingsFile(this.root);
+    const standIn = this.sharing.settingsStandIn;
+    if (standIn === undefined) return loadSettings(this.root, this.options.settings);
+    return parseSettings(file, standIn, this.options.settings);
   }
 
   /** undici is loaded only now: it takes longer to load than most commands take. */

@@ -41,6 +41,7 @@ export type { FullItem, ItemOptions, ItemsResult } from './reading/read-items.js
 export type { RefreshOptions, RefreshResult } from './refresh/refresh.js';
 export type { Scheduler, SchedulerOptions } from './scheduler/scheduler.js';
 export type { CopyOptions, CopyResult } from './shared-store.js';
+export type { PublishResult } from './sharing/publish.js';
 export { fetchLog, latestItem, source, sourceHealth, sourceItem } from './storage/sqlite/schema.js';
 export type { SqlValue } from './storage/storage.js';
 export { copyStore, openStore } from './store.js';

@@ -36,6 +36,7 @@ const load = {
   ingest: () => import('./exchange/ingest.js'),
   opml: () => import('./subscriptions/opml.js'),
   prune: () => import('./upkeep/prune.js'),
+  publish: () => import('./sharing/publish.js'),
   rules: () => import('./digests/rules/edit-rules.js'),
   rank: () => import('./digests/rank.js'),
   record: () => import('./digests/record.js'),
@@ -249,5 +250,7 @@ export const plainMethods = (context: Context): PlainMethods => ({
   },
   check: async () => (await load.check()).check(context),
   removeTopic: async (topic) => (await load.removeTopic()).removeTopic(context, topicName(topic)),
+  publish: async (topic) =>
+    (await load.publish()).publish(context, topic === undefined ? undefined : topicName(topic)),
   backup: async (file) => (await load.backup()).backup(context, filePath(file)),
 });

@@ -1,11 +1,13 @@
 // A store on PostgreSQL. Nothing of this is loaded for one on SQLite.
 import { existsSync } from 'node:fs';
 import { databaseFile } from './config/data-root.js';
+import { loadSettings } from './config/settings.js';
 import { Context } from './context.js';
 import { listTopics } from './health/status.js';
 import type { StoreOptions } from './options.js';
 import { hostIdOf } from './sharing/host-id.js';
 import { SharedConfig } from './sharing/shared-config.js';
+import { applyRetention } from './sources/retention.js';
 import { openPostgres } from './storage/postgres/postgres-storage.js';
 import type { ConfigProblem } from './util/errors.js';
 import { StoreError } from './util/errors.js';
@@ -22,6 +24,8 @@ export interface CopyResult {
   /** How many rows each table has, in the file and in the database alike. */
   rows: Record<string, number>;
   problems: ConfigProblem[];
+  /** Among them, the files that were not published. */
+  warnings: string[];
 }
 
 function connect(root: string, url: string, patienceMs: number): ReturnType<typeof openPostgres> {
@@ -41,7 +45,8 @@ function connect(root: string, url: string, patienceMs: number): ReturnType<type
 }
 
 function sharing(context: Context): Context {
-  context.sharing = new SharedConfig(context.root, context.storage, context.topics);
+  const host = { root: context.root, adapterTypes: Object.keys(context.options.adapters ?? {}) };
+  context.sharing = new SharedConfig(host, context.storage, context.topics);
   return context;
 }
 
@@ -55,12 +60,15 @@ export const openSharedContext = async (
 export async function copyInto(root: string, url: string, patienceMs: number): Promise<CopyResult> {
   const file = databaseFile(root);
   if (!existsSync(file)) throw new StoreError('not_found', `There is no ${file} to copy. Check --data-root.`);
+  loadSettings(root, {});
   const storage = await connect(root, url, patienceMs);
   try {
     const result = await storage.copyFrom(file);
     const context = sharing(new Context(root, storage, {}));
     await context.sharing.syncAll();
-    return { ...result, problems: listTopics(context).problems };
+    // The other hosts may never get this store.json, and must keep what it keeps.
+    await applyRetention(context);
+    return { ...result, problems: listTopics(context).problems, warnings: [...context.sharing.warnings] };
   } finally {
     await storage.close();
   }

@@ -108,6 +108,21 @@ export function addStoreCommands(program: Command): void {
   );
   define(
     program,
+    'publish [topic]',
+    "on PostgreSQL, give every host this one's side of a conflict",
+    'publish ai',
+  ).action((topic, _, command) =>
+    run(
+      command,
+      (store) => store.publish(topic),
+      ({ published }) =>
+        published.length > 0
+          ? published.map((file) => printable(`Published ${file}.`))
+          : ['No file has a conflict.'],
+    ),
+  );
+  define(
+    program,
     'copy',
     'move store.sqlite into an empty PostgreSQL database',
     'copy --to postgres://skrya@db.example/skrya',

@@ -6,15 +6,18 @@ import { readConfigText, Unreadable } from '../util/files/json-file.js';
 import { canonical } from '../util/typed.js';
 import type { ListName } from './list-editor.js';
 import { entriesIn, entryId } from './list-editor.js';
+import type { Topic } from './topic.js';
+
+export type ListOwner = Pick<Topic, 'paths' | 'standIns'>;
 
 export interface CheckedList<T> {
   entries: T[];
   problems: ConfigProblem[];
 }
 
-function rawEntries(file: string, list: ListName): unknown[] | Unreadable {
+function rawEntries(file: string, list: ListName, standIn: string | undefined): unknown[] | Unreadable {
   try {
-    const content = readConfigText(file);
+    const content = standIn ?? readConfigText(file);
     return content === null ? [] : entriesIn(content, list);
   } catch (error) {
     if (error instanceof Unreadable) return error;
@@ -23,8 +26,13 @@ function rawEntries(file: string, list: ListName): unknown[] | Unreadable {
 }
 
 /** Reads rules or threads. A bad entry is a problem, and costs no other. A file that is not there is an empty list. */
-export function readListFile<T>(file: string, list: 'rules' | 'threads', schema: z.ZodType<T>): CheckedList<T> {
-  const raws = rawEntries(file, list);
+export function readListFile<T>(
+  topic: ListOwner,
+  list: 'rules' | 'threads',
+  schema: z.ZodType<T>,
+): CheckedList<T> {
+  const file = topic.paths[list];
+  const raws = rawEntries(file, list, topic.standIns[file]);
   if (raws instanceof Unreadable)
     return { entries: [], problems: [{ file, source: null, field: null, message: raws.message }] };
 

@@ -4,6 +4,7 @@ import { firstProblems } from '../util/errors.js';
 import { fingerprint } from '../util/hashes.js';
 import { canonical, listOf, oneOf, text } from '../util/typed.js';
 import { isWebUrl } from '../util/web/links.js';
+import { isMaskedUrl } from './masks.js';
 import { FieldError, Secrets } from './secret-variables.js';
 import { isNamed } from './source-schema.js';
 
@@ -88,6 +89,7 @@ function accessOf({ url, format, secret, chat_id }: z.output<typeof targetSchema
     secret: secret && checkedSecret(format, secrets.expand('secret', secret, false)),
     chatId: chat_id && secrets.expand('chat_id', chat_id, false),
   };
+  if (isMaskedUrl(url)) throw new FieldError('url', 'has "***" in place of a secret. Give the real one');
   if (!isWebUrl(access.url)) throw new FieldError('url', 'must be a valid http:// or https:// address');
   return access;
 }

@@ -4,7 +4,7 @@ import { firstProblems } from '../util/errors.js';
 import { parseQuery } from '../util/query/query.js';
 import { shorten } from '../util/text.js';
 import { decimal, listOf, oneOf, text } from '../util/typed.js';
-import type { CheckedList } from './list-file.js';
+import type { CheckedList, ListOwner } from './list-file.js';
 import { readListFile } from './list-file.js';
 import { isNamed, sourceId } from './source-schema.js';
 
@@ -72,13 +72,13 @@ export const ruleSchema: z.ZodType<Rule> = z
   .transform(({ why, reason, comment, description, ...rule }) => rule);
 
 /** `known` are the ids and names of the topic's sources. A rule for another source would silently do nothing. */
-export function readRules(file: string, known: { id: string; name: string }[]): CheckedList<Rule> {
-  const { entries, problems } = readListFile(file, 'rules', ruleSchema);
+export function readRules(topic: ListOwner, known: { id: string; name: string }[]): CheckedList<Rule> {
+  const { entries, problems } = readListFile(topic, 'rules', ruleSchema);
   const strays = entries.flatMap((rule) =>
     (rule.sources ?? [])
       .filter((reference) => !known.some((source) => isNamed(source, reference)))
       .map((reference) => ({
-        file,
+        file: topic.paths.rules,
         source: null,
         rule: rule.id,
         field: 'sources',

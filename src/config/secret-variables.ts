@@ -13,7 +13,15 @@ export class FieldError extends Error {
 
 export class UnsetSecret extends FieldError {}
 
+const UNSET = /^the environment variable \w+ is not set$/;
+
+/** Whether a problem is this process's, and not the file's. */
+export const lacksVariable = ({ message }: { message: string }): boolean => UNSET.test(message);
+
 export const namesSecret = (value: string): boolean => value.includes('${');
+
+/** What is typed out in a value. */
+export const withoutVariables = (value: string): string => value.replace(PLACEHOLDER, '');
 
 /** Expands placeholders, and remembers every credential that it comes across. */
 export class Secrets {

@@ -10,6 +10,8 @@ import { canonical, decimal, flag, isRecord, listOf, oneOf, text, wholeNumber } 
 import { isNetwork } from '../util/web/addresses.js';
 import type { NotifyTarget } from './notify-targets.js';
 import { readTargets } from './notify-targets.js';
+import type { Retention } from './retention.js';
+import { RETENTION_KEYS } from './retention.js';
 
 export const INGEST_FORMATS = ['events', 'v1', 'items'] as const;
 export type IngestFormat = (typeof INGEST_FORMATS)[number];
@@ -74,13 +76,28 @@ export const settingsSchema = z.object({
   user_agent: text.refine((it) => /^[ -~]+$/.test(it), 'must be ASCII text').default(`${PRODUCT}/${VERSION}`),
 });
 
+export interface Configuration {
+  settings: Settings;
+  /** Those of the retention settings that are no defaults. */
+  written: Retention;
+  problems: ConfigProblem[];
+}
+
+export const settingsFile = (root: string): string => join(root, 'store.json');
+
+/** An empty file is what a full disk leaves behind, so it does not stand for the defaults as a missing one does. */
+const settingsText = (file: string): string => readingConfig(file, () => readConfigText(file)) ?? '{}';
+
+export const loadSettings = (root: string, overrides: unknown): Configuration =>
+  parseSettings(settingsFile(root), settingsText(settingsFile(root)), overrides);
+
 /**
  * store.json with `overrides` on top. An unknown key is a problem to report. A wrong value is an error, because
  * going on with the default could delete what the user meant to keep.
  */
-export function loadSettings(root: string, overrides: unknown): { settings: Settings; problems: ConfigProblem[] } {
-  const file = join(root, 'store.json');
-  const fromFile = canonical(readingConfig(file, () => parseJson(readConfigText(file)?.trimEnd() || '{}')));
+export function parseSettings(file: string, content: string, overrides?: unknown): Configuration {
+  if (!content.trim()) throw new StoreError('config', `${file}: is empty. Put your settings back, or write {}`);
+  const fromFile = canonical(readingConfig(file, () => parseJson(content.trimEnd())));
   const fromOptions = canonical(overrides ?? {});
   if (!isRecord(fromFile)) throw new StoreError('config', `${file}: must be an object, such as {"keep_days": 30}`);
   if (!isRecord(fromOptions)) throw new StoreError('invalid_input', 'The settings option must be an object.');
@@ -107,8 +124,10 @@ export function loadSettings(root: string, overrides: unknown): { settings: Sett
   const unknown = Object.keys(given).filter(
     (key) => !Object.hasOwn(settingsSchema.shape, key) && key !== '$schema',
   );
+  const written = RETENTION_KEYS.filter((key) => key in given).map((key) => [key, settings[key]]);
   return {
     settings,
+    written: Object.fromEntries(written),
     problems: firstProblems(
       unknown.map((key) => ({
         file: placeOf(key),
@@ -125,8 +144,8 @@ export type SettingsOptions = { [Key in keyof Settings]?: Readonly<Settings[Key]
 
 /** Sets keys of store.json, and leaves its comments and layout. The caller holds a write lock. */
 export function writeSettings(root: string, changes: Partial<Settings>): void {
-  const file = join(root, 'store.json');
-  let content = readingConfig(file, () => readConfigText(file))?.trimEnd() || '{}';
+  const file = settingsFile(root);
+  let content = settingsText(file).trimEnd();
   for (const [key, value] of Object.entries(changes))
     content = setProperty(content, parseTree(content, [], { allowTrailingComma: true }), key, value);
   replaceFile(file, `${content}\n`);

@@ -3,7 +3,7 @@ import { QueryMatcher } from '../util/query/matcher.js';
 import type { Query } from '../util/query/query.js';
 import { parseQuery } from '../util/query/query.js';
 import { listOf, text } from '../util/typed.js';
-import type { CheckedList } from './list-file.js';
+import type { CheckedList, ListOwner } from './list-file.js';
 import { readListFile } from './list-file.js';
 import { sourceId } from './source-schema.js';
 
@@ -24,7 +24,7 @@ const threadSchema: z.ZodType<Thread> = z.object(
   'must be an object with an "id" and a "name"',
 );
 
-export const readThreads = (file: string): CheckedList<Thread> => readListFile(file, 'threads', threadSchema);
+export const readThreads = (topic: ListOwner): CheckedList<Thread> => readListFile(topic, 'threads', threadSchema);
 
 /** Its name, an alias or a match term, each as a phrase. */
 export const threadQuery = ({ name, aliases, match_terms }: Thread): Query =>

@@ -24,8 +24,7 @@ const secretsInEnvironment = (): string =>
 
 /** What a shared database has to say about a topic. */
 interface SharedState {
-  /** Stands in for sources.json, while that cannot be published. */
-  sources?: string;
+  standIns: Topic['standIns'];
   problems: ConfigProblem[];
 }
 
@@ -75,8 +74,9 @@ export class TopicFiles {
   private *read(id: string): Generator<void, Topic> {
     const paths = topicPaths(this.root, id);
     const shared = this.shared.get(id);
-    const [meta, sources] = [contentOf(paths.meta), shared?.sources ?? contentOf(paths.sources)];
-    const inputs = [String(meta), String(sources), secretsInEnvironment(), JSON.stringify(shared?.problems) ?? ''];
+    const meta = shared?.standIns[paths.meta] ?? contentOf(paths.meta);
+    const sources = shared?.standIns[paths.sources] ?? contentOf(paths.sources);
+    const inputs = [String(meta), String(sources), secretsInEnvironment(), JSON.stringify(shared) ?? ''];
     const cached = this.cache.get(id);
     if (cached?.inputs.every((input, i) => input === inputs[i])) return cached.topic;
     const topic = yield* parseTopic(this.root, id, meta, sources, {
@@ -84,6 +84,7 @@ export class TopicFiles {
       isShared: shared !== undefined,
     });
     topic.problems.push(...(shared?.problems ?? []));
+    topic.standIns = shared?.standIns ?? {};
     this.cache.set(id, { inputs, topic });
     return topic;
   }

@@ -18,6 +18,8 @@ export interface Topic extends Declaration {
   name: string;
   language: Language;
   paths: TopicPaths;
+  /** By path: the published texts that are used in place of this host's files. */
+  standIns: Record<string, string>;
   /** Ends a command in advice, so that it can be pasted. */
   rootFlag: string;
   hasSourcesFile: boolean;
@@ -105,6 +107,7 @@ export function* parseTopic(
     name: id,
     language: 'zh-CN',
     paths,
+    standIns: {},
     rootFlag: rootFlagFor(root),
     hasSourcesFile: sources !== null,
     unknownTypes: new Set(),

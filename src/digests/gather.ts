@@ -79,9 +79,9 @@ export async function gather(
   const digests = await earlierDigests(tx, topic.id, options);
   const stories = new Stories<Candidate>(settings.merge_similar, await tx.declaredItems(topic.id));
   const memory = await Memory.load(tx, stories, digests, state, now);
-  const { entries: rules, problems } = readRules(topic.paths.rules, sources);
+  const { entries: rules, problems } = readRules(topic, sources);
   const rulesHitting = ruleMatcher(rules.filter((rule) => isInForce(rule, now)));
-  const threads = readThreads(topic.paths.threads);
+  const threads = readThreads(topic);
   const threadsOf = threadMatcher(threads.entries);
   const isWanted = wordsMatcher(options.q);
 

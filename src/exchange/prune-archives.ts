@@ -2,6 +2,7 @@ import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { topicPaths } from '../config/data-root.js';
 import type { Context } from '../context.js';
+import { applyRetention } from '../sources/retention.js';
 import { codeOf } from '../util/errors.js';
 import { sha256 } from '../util/hashes.js';
 import { compareText } from '../util/text.js';
@@ -41,7 +42,8 @@ export async function pruneArchives(context: Context, topicId: string, dryRun: b
     if (author.is === 'store') return { name, takenAt: author.takenAt, importedAs: '' };
     return file ? { name, takenAt: file.taken_at, importedAs: file.sha256 } : [];
   });
-  const old = archivesToDelete(ours, context.configuration().settings.keep_archives, context.now());
+  const { settings } = await applyRetention(context, { dryRun });
+  const old = archivesToDelete(ours, settings.keep_archives, context.now());
   const doomed = old.filter(
     ({ name, importedAs }) => !importedAs || hashOfFile(join(folder, name)) === importedAs,
   );

@@ -97,10 +97,7 @@ export async function status(
   const inOtherFiles: ConfigProblem[] = [];
   const { done, problems } = await forEachTopic(context, topics, (topic) =>
     readTopic(context, topic, ({ sources }) => {
-      inOtherFiles.push(
-        ...readRules(topic.paths.rules, sources).problems,
-        ...readThreads(topic.paths.threads).problems,
-      );
+      inOtherFiles.push(...readRules(topic, sources).problems, ...readThreads(topic).problems);
       return sources
         .filter((state) => state.removed_at === null)
         .map((state) => describeSource(state, now, { ...topic, language: lang ?? topic.language }));

@@ -1,4 +1,5 @@
 // Stores attempts: for each, the items, the health and the log row, in the caller's one transaction.
+import { keepingAtLeast } from '../config/retention.js';
 import type { Settings } from '../config/settings.js';
 import { PUSHED_TYPE } from '../config/source-schema.js';
 import { newsTime } from '../feed/entry.js';
@@ -121,7 +122,7 @@ export async function commitAttempts(
   await tx.saveSources(plans.map(({ state }) => state));
   await tx.logAttempts(
     plans.map(({ log }) => log),
-    settings.keep_attempts,
+    keepingAtLeast(settings, await tx.retention()).keep_attempts,
   );
   await queueChanges(
     tx,

@@ -1,187 +1,163 @@
 // Keeps a host's configuration files and the database's copies of them in step.
-import { existsSync, readdirSync, renameSync } from 'node:fs';
-import { dirname, join } from 'node:path';
 import { moveTopicAside, topicPaths } from '../config/data-root.js';
-import { entriesIn } from '../config/list-editor.js';
-import { loadSettings } from '../config/settings.js';
+import type { Retention } from '../config/retention.js';
+import { parseSettings, settingsFile } from '../config/settings.js';
 import type { TopicFiles } from '../config/topic-files.js';
 import type { ReadTx, SharedFiles, Storage, WriteTx } from '../storage/storage.js';
 import { groupBy } from '../util/collections.js';
-import type { ConfigProblem } from '../util/errors.js';
-import { StoreError } from '../util/errors.js';
-import { replaceFile } from '../util/files/atomic.js';
-import { parseJson, readConfigText, Unreadable } from '../util/files/json-file.js';
-import { fingerprint } from '../util/hashes.js';
-import { hasCredential } from './credentials.js';
-import type { FileAction } from './decide.js';
-import { decide } from './decide.js';
-import type { ConfigSharing, FileKey, FileState } from './types.js';
-import { REMOVED } from './types.js';
+import { codeOf, StoreError } from '../util/errors.js';
+import { publishOwnSides } from './conflicts.js';
+import type { Findings } from './findings.js';
+import { conflictProblems, noteUnpublished, stuckWarning } from './findings.js';
+import type { Host } from './mistakes.js';
+import type { FilePlan } from './plan.js';
+import { planTopic } from './plan.js';
+import { addRevision, markInStep, publish, take } from './transfer.js';
+import type { ConfigSharing, FileState } from './types.js';
+import { REMOVED, ROOT } from './types.js';
 
-const TOPIC_FILES = ['topic.json', 'sources.json', 'rules.json', 'thread-seeds.json'];
-/** No topic has this id. */
-const ROOT = '';
-const REMEMBERED_REVISIONS = 50;
-const CONFLICT = /^(.+)\.conflict-\w+\.json$/;
+const filesOf = (tx: ReadTx): SharedFiles => tx.sharedFiles as SharedFiles;
 
-interface FilePlan extends FileKey {
-  path: string;
-  text: string | null;
-  shared: FileState | undefined;
-  /** `withhold` is for a change that has a credential in it, and `keep` for settings that conflict. */
-  action: FileAction | 'withhold' | 'keep';
-}
+const noFindings = (): Findings => ({ standIns: {}, problems: [], warnings: [] });
 
-/** Throws for a file that would stop the other hosts. */
-function checkUsable({ topic_id, name, path }: FilePlan, text: string): void {
-  if (topic_id === ROOT) loadSettings(dirname(path), {});
-  if (name === 'sources.json') entriesIn(text, 'sources');
-}
+const staysHere = ({ action }: FilePlan): boolean => action === 'withhold' || action === 'keep';
 
-function planFile(key: FileKey, path: string, shared: FileState | undefined): FilePlan {
+const isRemoved = ({ shared, action }: FilePlan): boolean =>
+  shared?.hash === REMOVED && (action === 'take' || action === 'conflict');
+
+/** Hosts that went by different lists would undo each other's changes. A mistake is soon mended, but a credential may stay. */
+const needsStandIn = ({ name, obstacle }: FilePlan): boolean =>
+  name === 'sources.json' && obstacle !== undefined && 'credentialLine' in obstacle;
+
+/** Returns the system's code for why a change of a file failed, as on a mount point or a read-only disk. */
+function refusalOf(change: () => void): string | null {
   try {
-    const text = readConfigText(path);
-    const action = decide(text === null ? null : fingerprint(text), shared);
-    const plan = { ...key, path, text, shared, action };
-    if (text === null || (action !== 'publish' && action !== 'conflict')) return plan;
-    // The folder of a removed topic goes aside whole, whatever is in it.
-    if (action === 'conflict' && shared?.hash === REMOVED) return plan;
-    checkUsable(plan, text);
-    if (hasCredential(text, parseJson(text))) return { ...plan, action: 'withhold' };
-    return key.topic_id === ROOT && action === 'conflict' ? { ...plan, action: 'keep' } : plan;
+    change();
+    return null;
   } catch (error) {
-    // Whoever reads the file reports that. The other hosts go on with the last good one.
-    if (error instanceof Unreadable || error instanceof StoreError)
-      return { ...key, path, text: null, shared, action: 'none' };
-    throw error;
+    const code = codeOf(error instanceof StoreError ? error.cause : error);
+    if (!code) throw error;
+    return code;
   }
-}
-
-async function publish(
-  files: SharedFiles,
-  { topic_id, name }: FileKey,
-  before: FileState | undefined,
-  content: string | null,
-): Promise<void> {
-  const hash = content === null ? REMOVED : fingerprint(content);
-  const earlier = before ? [before.hash, ...before.earlier_hashes.split(' ')].slice(0, REMEMBERED_REVISIONS) : [];
-  await files.publish({
-    topic_id,
-    name,
-    revision: (before?.revision ?? 0) + 1,
-    hash,
-    earlier_hashes: earlier.join(' '),
-    content,
-  });
-  await files.markSeen({ topic_id, name }, hash);
-}
-
-async function carryOut(files: SharedFiles, plan: FilePlan): Promise<void> {
-  const { action, path, text, shared } = plan;
-  if (action === 'publish') return publish(files, plan, shared, text);
-  if (!shared || action === 'none' || action === 'withhold' || action === 'keep') return;
-  if (action === 'conflict')
-    renameSync(path, path.replace(/json$/, `conflict-${fingerprint(text ?? '').slice(0, 8)}.json`));
-  if (action !== 'mark') replaceFile(path, (await files.content(plan)) ?? '');
-  await files.markSeen(plan, shared.hash);
-}
-
-const problem = (file: string, message: string): ConfigProblem => ({ file, source: null, field: null, message });
-
-function conflictsIn(folder: string): ConfigProblem[] {
-  return (existsSync(folder) ? readdirSync(folder) : []).flatMap((name) => {
-    const [, base] = CONFLICT.exec(name) ?? [];
-    const message = `has this host's side of a conflict: another host changed ${base}.json too, and its version is in use. Carry over what you need, and delete this file`;
-    return base ? problem(join(folder, name), message) : [];
-  });
-}
-
-const USE_A_VARIABLE = 'Put the credential in a SKRYA_SECRET_ variable on each host, and name that in the file';
-
-function withheld({ path, shared }: FilePlan): ConfigProblem {
-  const effect =
-    shared && shared.hash !== REMOVED ? 'the last published version stays in use' : 'no other host has it';
-  return problem(
-    path,
-    `has a credential typed into it, so it was not published, and ${effect}. ${USE_A_VARIABLE}`,
-  );
-}
-
-/** A host may have settings of its own, so these are no errors. */
-function settingsWarnings({ path, action }: FilePlan): string[] {
-  if (action === 'withhold')
-    return [`${path} has a credential typed into it, so it applies on this host only. ${USE_A_VARIABLE}.`];
-  const advice = "Delete it to take the other hosts' settings, and then carry over what you need.";
-  return action === 'keep'
-    ? [`${path} differs from the published one, so it applies on this host only. ${advice}`]
-    : [];
 }
 
 export class SharedConfig implements ConfigSharing {
   readonly keepsTopics = true;
-  warnings: string[] = [];
+  private readonly findings = new Map<string, Findings>();
 
   constructor(
-    private readonly root: string,
+    private readonly host: Host,
     private readonly storage: Storage,
     private readonly topics: TopicFiles,
   ) {}
 
+  get warnings(): string[] {
+    return [...this.findings.values()].flatMap(({ warnings }) => warnings);
+  }
+
+  get settingsStandIn(): string | undefined {
+    return this.findings.get(ROOT)?.standIns[settingsFile(this.host.root)];
+  }
+
   /** Takes a lock only for a topic that has something to do. */
   async syncAll(): Promise<void> {
-    const states = groupBy(
-      await this.storage.read(async (tx) => (await tx.sharedFiles?.states()) ?? []),
-      (it) => it.topic_id,
-    );
+    const states = groupBy(await this.storage.read((tx) => filesOf(tx).states()), (it) => it.topic_id);
     for (const topic of new Set([ROOT, ...this.topics.ids(), ...states.keys()])) {
-      const plans = this.plan(topic, states.get(topic) ?? []);
-      if (topic === ROOT) this.warnings = plans.flatMap(settingsWarnings);
-      const isSettled =
-        (topic === ROOT && this.warnings.length > 0) || plans.every(({ action }) => action === 'none');
-      if (isSettled) this.topics.setShared(topic, { problems: conflictsIn(topicPaths(this.root, topic).folder) });
+      const changes = planTopic(this.host, topic, states.get(topic) ?? []).filter(
+        ({ action }) => action !== 'none',
+      );
+      if (changes.length === 0) this.report(topic, noFindings());
+      else if (this.storage.readOnly || changes.every(staysHere))
+        await this.storage.read((tx) => this.follow(filesOf(tx), topic, changes));
       else await this.storage.write({ topic }, (tx) => this.syncTopic(tx, topic));
     }
   }
 
   async syncTopic(tx: WriteTx, topicId: string): Promise<void> {
-    const files = tx.sharedFiles as SharedFiles;
+    const files = filesOf(tx);
+    const findings = noFindings();
     const states = await files.states(topicId);
-    const isRemoved = ({ shared, action }: FilePlan): boolean =>
-      shared?.hash === REMOVED && (action === 'take' || action === 'conflict');
-    let plans = this.plan(topicId, states);
-    if (plans.some(isRemoved)) {
-      moveTopicAside(this.root, topicId);
-      plans = this.plan(topicId, states);
+    const plans = planTopic(this.host, topicId, states);
+    for (const plan of plans.some(isRemoved) ? this.moveAside(topicId, states, findings) : plans) {
+      const { action, shared } = plan;
+      if (action === 'publish') await publish(this.host.root, files, plan);
+      else if (staysHere(plan)) await this.holdBack(files, plan, findings);
+      else if (shared && (action === 'mark' || (await this.tryToTake(files, plan, findings))))
+        await markInStep(this.host.root, files, plan, shared);
     }
-    for (const plan of plans) await carryOut(files, plan);
+    this.report(topicId, findings);
+  }
 
-    const held = plans.filter(({ action }) => action === 'withhold');
-    const sources = held.find(({ name }) => name === 'sources.json');
-    this.topics.setShared(topicId, {
-      // Hosts that went by different lists would undo each other's changes to the sources.
-      sources: (sources && (await files.content(sources))) ?? undefined,
-      problems: [...held.map(withheld), ...conflictsIn(topicPaths(this.root, topicId).folder)],
-    });
+  async publishOwn(topicId?: string): Promise<string[]> {
+    const published: string[] = [];
+    for (const topic of topicId === undefined ? [ROOT, ...this.topics.ids()] : [topicId]) {
+      const paths = await this.storage.write({ topic }, async (tx) => {
+        const plans = planTopic(this.host, topic, await filesOf(tx).states(topic));
+        return publishOwnSides(this.host, filesOf(tx), plans);
+      });
+      published.push(...paths);
+    }
+    return published;
+  }
+
+  async publishedRetention(tx: ReadTx): Promise<Retention> {
+    const text = await filesOf(tx).content({ topic_id: ROOT, name: 'store.json' });
+    return text?.trim() ? parseSettings('The published store.json', text).written : {};
   }
 
   async hasTopic(tx: ReadTx, topicId: string): Promise<boolean> {
-    return ((await tx.sharedFiles?.states(topicId)) ?? []).some(({ hash }) => hash !== REMOVED);
+    return (await filesOf(tx).states(topicId)).some(({ hash }) => hash !== REMOVED);
   }
 
   async removeTopic(tx: WriteTx, topicId: string): Promise<void> {
-    const files = tx.sharedFiles as SharedFiles;
-    for (const state of await files.states(topicId)) await publish(files, state, state, null);
+    for (const state of await filesOf(tx).states(topicId)) await addRevision(filesOf(tx), state, state, null);
   }
 
-  private plan(topic_id: string, states: FileState[]): FilePlan[] {
-    const [folder, names] =
-      topic_id === ROOT ? [this.root, ['store.json']] : [topicPaths(this.root, topic_id).folder, TOPIC_FILES];
-    return names.map((name) =>
-      planFile(
-        { topic_id, name },
-        join(folder, name),
-        states.find((it) => it.name === name),
-      ),
-    );
+  /** A sync that writes nothing to the database. */
+  private async follow(files: SharedFiles, topicId: string, plans: FilePlan[]): Promise<void> {
+    const findings = noFindings();
+    for (const plan of plans.some(isRemoved) ? this.moveAside(topicId, [], findings) : plans) {
+      if (staysHere(plan)) await this.holdBack(files, plan, findings);
+      else await this.tryToTake(files, plan, findings);
+    }
+    this.report(topicId, findings);
+  }
+
+  /** For a topic that another host has removed. Returns what is left to do. */
+  private moveAside(topicId: string, states: FileState[], findings: Findings): FilePlan[] {
+    const { root } = this.host;
+    const refusal = refusalOf(() => moveTopicAside(root, topicId));
+    if (refusal === null) return planTopic(this.host, topicId, states);
+    const { folder, sources } = topicPaths(root, topicId);
+    findings.standIns[sources] = '{"sources": []}';
+    findings.warnings.push(`${topicId} was removed, but ${folder} cannot be moved aside (${refusal}). Delete it.`);
+    return [];
+  }
+
+  /** Resolves to whether the file now has the published text. */
+  private async tryToTake(files: SharedFiles, plan: FilePlan, findings: Findings): Promise<boolean> {
+    if (plan.action !== 'take' && plan.action !== 'conflict') return false;
+    const published = await files.content(plan);
+    if (published === null) return false;
+    const refusal = refusalOf(() => take(plan, published));
+    if (refusal === null) return true;
+    findings.standIns[plan.path] = published;
+    findings.warnings.push(stuckWarning(plan, refusal));
+    return false;
+  }
+
+  private async holdBack(files: SharedFiles, plan: FilePlan, findings: Findings): Promise<void> {
+    const published = needsStandIn(plan) ? await files.content(plan) : null;
+    if (published !== null) findings.standIns[plan.path] = published;
+    noteUnpublished(findings, plan);
+  }
+
+  private report(topicId: string, findings: Findings): void {
+    this.findings.set(topicId, findings);
+    const conflicts = conflictProblems(topicPaths(this.host.root, topicId).folder, topicId);
+    this.topics.setShared(topicId, {
+      standIns: findings.standIns,
+      problems: [...findings.problems, ...conflicts],
+    });
   }
 }

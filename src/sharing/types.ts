@@ -1,4 +1,6 @@
+import type { Retention } from '../config/retention.js';
 import type { ReadTx, WriteTx } from '../storage/storage.js';
+import { StoreError } from '../util/errors.js';
 
 /** A file of a topic's folder or, with an empty `topic_id`, of the data root. */
 export interface FileKey {
@@ -19,6 +21,9 @@ export interface FileState extends FileRevision {
   seen_hash: string | null;
 }
 
+/** The `topic_id` of store.json. No topic has it. */
+export const ROOT = '';
+
 export const REMOVED = 'removed';
 
 /** How a data root's configuration reaches the other hosts of its database. */
@@ -27,7 +32,13 @@ export interface ConfigSharing {
   readonly keepsTopics: boolean;
   /** What the last `syncAll` found. */
   readonly warnings: readonly string[];
+  /** The published store.json, while this host's own cannot be replaced by it. */
+  readonly settingsStandIn?: string;
   syncAll(): Promise<void>;
+  /** Settles conflicts in this host's favour: those of one topic, or all. Resolves to the files that it published. */
+  publishOwn(topicId?: string): Promise<string[]>;
+  /** What the published store.json says. */
+  publishedRetention(tx: ReadTx): Promise<Retention>;
   /** Whether the next sync would bring a folder for it. */
   hasTopic(tx: ReadTx, topicId: string): Promise<boolean>;
   /** `tx` has the topic's lock, here and in the next. */
@@ -41,6 +52,13 @@ export const NOT_SHARED: ConfigSharing = {
   keepsTopics: false,
   warnings: [],
   syncAll: nothing,
+  async publishOwn() {
+    throw new StoreError(
+      'invalid_input',
+      'Only hosts of a PostgreSQL database publish files. Set SKRYA_DATABASE_URL.',
+    );
+  },
+  publishedRetention: async () => ({}),
   hasTopic: async () => false,
   syncTopic: nothing,
   removeTopic: nothing,

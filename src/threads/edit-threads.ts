@@ -41,7 +41,7 @@ function editThreads<T>(context: Context, topic: Topic, edit: (editor: ListEdito
 
 /** By its id, or else its name. */
 export function requireThread(topic: Topic, reference: string): Thread {
-  const { entries, problems } = readThreads(topic.paths.threads);
+  const { entries, problems } = readThreads(topic);
   const thread = entries.find(({ id }) => id === reference) ?? entries.find((it) => isNamed(it, reference));
   if (thread) return thread;
   const problem = problems.find((it) => it.thread === undefined || it.thread === reference);
@@ -78,7 +78,7 @@ export function addThread(
 }
 
 export function listThreads(topic: Topic): ThreadsResult {
-  const { entries, problems } = readThreads(topic.paths.threads);
+  const { entries, problems } = readThreads(topic);
   return { topic_id: topic.id, threads: entries, problems };
 }
 

@@ -1,5 +1,4 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { topicPaths } from '../config/data-root.js';
 import type { Settings } from '../config/settings.js';
 import type { Thread } from '../config/threads-file.js';
 import { readThreads, threadMatcher } from '../config/threads-file.js';
@@ -80,11 +79,15 @@ async function returnedAmong(tx: ReadTx, keys: Set<SourceKey>, since: string): P
 }
 
 /** Deletes a topic's old items, long-removed sources and old digests, or with `dryRun` only counts the first two. */
-export async function pruneTopic(context: Context, topicId: string, dryRun: boolean): Promise<Pruned> {
+export async function pruneTopic(
+  context: Context,
+  topicId: string,
+  settings: Settings,
+  dryRun: boolean,
+): Promise<Pruned> {
   const { storage } = context;
-  const { settings } = context.configuration();
   const since = keepSince(context.now(), settings);
-  const threads = readThreads(topicPaths(context.root, topicId).threads);
+  const threads = readThreads(context.topics.load(topicId));
   // Any item might belong to the thread that cannot be read.
   if (threads.problems.length > 0) return { items: 0, sources: 0, problems: threads.problems };
   const expired = await storage.read((tx) => findExpired(tx, topicId, threads.entries, context.now(), settings));

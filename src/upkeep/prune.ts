@@ -3,6 +3,7 @@ import type { Context } from '../context.js';
 import { pruneArchives } from '../exchange/prune-archives.js';
 import { markTopicsFolder, missingTopics, removeSources } from '../sources/missing-topics.js';
 import { removed } from '../sources/reconcile.js';
+import { applyRetention } from '../sources/retention.js';
 import { forEachTopic, readTopic, selectTopics, syncTopic, writeTopic } from '../sources/sync.js';
 import type { ConfigProblem } from '../util/errors.js';
 import { describeProblem } from '../util/errors.js';
@@ -34,7 +35,7 @@ async function noticeRemovals(context: Context, topic: Topic, since: string): Pr
 }
 
 export async function prune(context: Context, { dryRun = false, archives = true }): Promise<PruneResult> {
-  const { settings } = context.configuration();
+  const { settings, warnings: aboutRetention } = await applyRetention(context, { dryRun });
   const since = keepSince(context.now(), settings);
   const topics = selectTopics(context);
   const { done: readable, problems } = await forEachTopic(context, topics, async (topic) => {
@@ -57,7 +58,7 @@ export async function prune(context: Context, { dryRun = false, archives = true 
   const deleted = { items: 0, sources: 0 };
   for (const id of await context.storage.read((tx) => tx.topicIds())) {
     if (spared.has(id)) continue;
-    const { items, sources, problems: inThreads = [] } = await pruneTopic(context, id, dryRun);
+    const { items, sources, problems: inThreads = [] } = await pruneTopic(context, id, settings, dryRun);
     if (inThreads[0]) warnings.push(`${id} was not pruned. ${describeProblem(inThreads[0])}`);
     deleted.items += items;
     deleted.sources += sources;
@@ -68,6 +69,6 @@ export async function prune(context: Context, { dryRun = false, archives = true 
     ...deleted,
     archives: readable.reduce((sum, it) => sum + it.archives, 0),
     problems,
-    warnings,
+    warnings: [...aboutRetention, ...warnings],
   };
 }

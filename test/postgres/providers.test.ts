@@ -93,6 +93,7 @@ test('a role that may only read, or whose transactions are read-only, reads', as
   db.owner.run(`ALTER ROLE ${db.owner.name} SET default_transaction_read_only = on`);
   await expectOnlyReading(root);
   await expectOnlyReading(Object.assign(root, { databaseUrl: reader.url }));
+  await expectOnlyReading(Object.assign(dataRoot(), { databaseUrl: reader.url }));
 });
 
 test('a standby is read, and written once it is promoted', async () => {

@@ -1,9 +1,8 @@
 import { expect, test } from 'vitest';
-import { hasCredential } from '../../src/sharing/credentials.js';
-import { parseJson } from '../../src/util/files/json-file.js';
+import { lineWithCredential } from '../../src/sharing/credentials.js';
 
 const SECRET = `\${SKRYA_SECRET_X}`;
-const judge = (text) => hasCredential(text, parseJson(text));
+const judge = (text) => lineWithCredential(text, text.includes('notify')) !== null;
 
 test.each([
   '{"url": "https://me:pw@a.example/"}',
@@ -16,6 +15,19 @@ test.each([
   '{\n// "headers": {"Authorization": "Bearer hunter2"}\n}',
   '{"api_key": "hunter2"}',
   '{"notify": [{"url": "https://hooks.example/T0/B0"}]}',
+  '{"route": "/x?key=SECRET"}',
+  '{"route": "/x?limit=5&code=hunter2"}',
+  '{"instance_urls": ["https://hub.example?key=hunter"]}',
+  '{"url": "feeds/x.xml?token=hunter2"}',
+  '{"headers": {"X-Access": "hunter2"}}',
+  '{"Notify": [{"URL": "https://hooks.example/T0/B0"}]}',
+  '{"notify": ["https://hooks.example/T0/B0"]}',
+  '{"notify": "https://hooks.example/T0/B0"}',
+  `{"notify": [{"url": "${SECRET}", "secret": "abc"}]}`,
+  '{"notify": [{"url": "https://hooks.example/T0/B0"}], "notify": []}',
+  '{"notify": [\n// {"url": "https://hooks.example/T0/B0"}\n]}',
+  '{"notify": [/* https://hooks.example/T0/B0 */]}',
+  '{"sources": [\n// {"id": "a", "route": "/x?key=hunter"}\n]}',
 ])('this has a credential: %s', (text) => expect(judge(text)).toBe(true));
 
 test.each([
@@ -26,4 +38,8 @@ test.each([
   '{"url": "https://a.example/?key=人工智能"}',
   '{"topic_key": "ai", "auth": "none", "author": "Somebody", "session": false}',
   '{"name": "Token: the weekly newsletter", "match": "password managers", "contact": "mailto:me@a.example"}',
+  `{"route": "/x?key=${SECRET}", "headers": {"User-Agent": "Mozilla/5.0", "Accept-Language": "zh-CN"}}`,
+  '{"sources": [\n// {"id": "old", "url": "https://a.example/feed"}\n]}',
+  `{"notify": [\n// the team's channel\n// {"url": "${SECRET}"}\n]}`,
+  `{"notify": [{"url": "https://api.example/bot${SECRET}/send", "format": "telegram", "chat_id": -1001234}]}`,
 ])('this has none: %s', (text) => expect(judge(text)).toBe(false));

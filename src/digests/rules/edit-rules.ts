@@ -96,9 +96,7 @@ export async function addRule(
     editor.add([{ id, ...keys }]);
     return id;
   };
-  rule.id = dryRun
-    ? name(readRules(topic.paths.rules, []).entries.map(({ id }) => id))
-    : await editRules(context, topic, add);
+  rule.id = dryRun ? name(readRules(topic, []).entries.map(({ id }) => id)) : await editRules(context, topic, add);
   const warnings = isInForce(rule, context.now()) ? [] : [`The rule does nothing: ${rule.until} is past.`];
   if (/\bor\b|[,，、|]/.test(rule.match))
     warnings.push('All the words of a rule must appear. For alternatives, write OR in capitals.');
@@ -114,7 +112,7 @@ export async function addRule(
 
 export function listRules(context: Context, topic: Topic): Promise<RulesResult> {
   return readTopic(context, topic, ({ sources }) => {
-    const { entries, problems } = readRules(topic.paths.rules, sources);
+    const { entries, problems } = readRules(topic, sources);
     return {
       topic_id: topic.id,
       rules: entries.map((rule) => ({ ...rule, expired: !isInForce(rule, context.now()) })),

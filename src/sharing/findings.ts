@@ -1,0 +1,50 @@
+// What a sync tells the user about the files that are not in step.
+import type { ConfigProblem } from '../util/errors.js';
+import { shellWord } from '../util/text.js';
+import { conflictsIn } from './conflicts.js';
+import type { FilePlan } from './plan.js';
+import { REMOVED, ROOT } from './types.js';
+
+export interface Findings {
+  /** By path: the published texts that are used in place of this host's files. */
+  standIns: Record<string, string>;
+  problems: ConfigProblem[];
+  warnings: string[];
+}
+
+const USE_A_VARIABLE = 'Put the credential in a SKRYA_SECRET_ variable on each host, and name that in the file';
+
+const problem = (file: string, message: string): ConfigProblem => ({ file, source: null, field: null, message });
+
+const publishCommand = (topicId: string): string =>
+  topicId === ROOT ? '"skrya-store publish"' : `"skrya-store publish ${shellWord(topicId)}"`;
+
+export const conflictProblems = (folder: string, topicId: string): ConfigProblem[] =>
+  conflictsIn(folder).map(({ path, name }) =>
+    problem(
+      path,
+      `has this host's side of a conflict: it was not made from the published ${name}, which is in use. Run ${publishCommand(topicId)} to use it on every host, or carry over what you need and delete it`,
+    ),
+  );
+
+export function stuckWarning({ path, action, topic_id }: FilePlan, cause: string): string {
+  const advice = action === 'conflict' ? ` To use this one on every host, run ${publishCommand(topic_id)}.` : '';
+  return `${path} cannot be replaced (${cause}), so the published version is used in its place.${advice}`;
+}
+
+/** Adds what there is to say of a file that stays on this host. A host may have settings of its own, so those are no errors. */
+export function noteUnpublished(findings: Findings, { topic_id, path, shared, obstacle }: FilePlan): void {
+  const isPublished = shared !== undefined && shared.hash !== REMOVED;
+  const effect = isPublished ? 'the last published version stays in use' : 'no other host has it';
+  const { warnings, problems } = findings;
+  if (!obstacle) {
+    const advice = `Delete it to take the other hosts' settings, or run ${publishCommand(topic_id)} to give them these.`;
+    warnings.push(`${path} differs from the published one, so it applies on this host only. ${advice}`);
+  } else if ('mistakes' in obstacle) {
+    warnings.push(`${path} has a mistake, so it was not published, and no other host has this version.`);
+  } else {
+    const cause = `has a credential typed into line ${obstacle.credentialLine}, so it was not published`;
+    if (topic_id === ROOT) warnings.push(`${path} ${cause}, and applies on this host only. ${USE_A_VARIABLE}.`);
+    else problems.push(problem(path, `${cause}, and ${effect}. ${USE_A_VARIABLE}`));
+  }
+}
