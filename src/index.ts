@@ -9,6 +9,15 @@ export type { IngestFormat, Settings, SettingsOptions } from './config/settings.
 export { settingsSchema } from './config/settings.js';
 export { sourceSchema } from './config/source-schema.js';
 export type { Thread } from './config/threads-file.js';
+export type { Suggestion } from './config/types.js';
+export type {
+  Adapter,
+  AdapterItem,
+  Progress,
+  SourceResult,
+  StatusChange,
+  StoreOptions,
+} from './context/options.js';
 export type { RecordOptions } from './digests/candidates.js';
 export type { ChannelOptions, DigestListOptions, DigestResult, DigestsResult } from './digests/history.js';
 export type { RankedEvent, RankOptions, RankResult, ScorableEvent, Scorer } from './digests/rank.js';
@@ -20,7 +29,6 @@ export type { IngestOptions, IngestResult } from './exchange/ingest.js';
 export { ingestSchema } from './exchange/ingest-file.js';
 export type { ConnectOptions, ConnectResult } from './exchange/skrya/connect.js';
 export type { ImportOptions, ImportResult } from './exchange/skrya/import.js';
-export type { Suggestion } from './feed/types.js';
 export type { HealthFile } from './health/health-file.js';
 export type { SourceStatus } from './health/source-status.js';
 export type {
@@ -36,8 +44,8 @@ export type { ChangedEvent, ChangesOptions, ChangesResult } from './items/change
 export type { StoreEvent } from './items/event.js';
 export type { SearchOptions, SearchResult } from './items/search.js';
 export type { NotifyTestResult } from './notify/send.js';
-export type { Adapter, AdapterItem, Progress, SourceResult, StatusChange, StoreOptions } from './options.js';
-export type { FullItem, ItemOptions, ItemsResult } from './reading/read-items.js';
+export type { ItemOptions, ItemsResult } from './reading/read-items.js';
+export type { FullItem } from './reading/types.js';
 export type { RefreshOptions, RefreshResult } from './refresh/refresh.js';
 export type { Scheduler, SchedulerOptions } from './scheduler/scheduler.js';
 export type { CopyOptions, CopyResult } from './shared-store.js';

@@ -5,7 +5,7 @@ import type { Store } from './api.js';
 import { sourceId } from './config/source-schema.js';
 import type { Topic } from './config/topic.js';
 import { sourceIdIn } from './config/topic.js';
-import type { Context } from './context.js';
+import type { Context } from './context/context.js';
 import * as health from './health/status.js';
 import * as request from './requests.js';
 import { checked } from './requests.js';

@@ -4,7 +4,7 @@ import { ruleKeys } from './config/rules-file.js';
 import { selectorKeys } from './config/selectors.js';
 import { INGEST_FORMATS } from './config/settings.js';
 import { sourceId } from './config/source-schema.js';
-import type { Progress } from './options.js';
+import type { Progress } from './context/options.js';
 import { StoreError } from './util/errors.js';
 import { oneLine } from './util/text.js';
 import { iso, withinYears } from './util/time.js';

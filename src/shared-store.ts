@@ -2,9 +2,9 @@
 import { existsSync } from 'node:fs';
 import { databaseFile } from './config/data-root.js';
 import { loadSettings } from './config/settings.js';
-import { Context } from './context.js';
+import { Context } from './context/context.js';
+import type { StoreOptions } from './context/options.js';
 import { listTopics } from './health/status.js';
-import type { StoreOptions } from './options.js';
 import { hostIdOf } from './sharing/host-id.js';
 import { SharedConfig } from './sharing/shared-config.js';
 import { applyRetention } from './sources/retention.js';

@@ -2,7 +2,9 @@ import { mkdirSync } from 'node:fs';
 import type { Store } from './api.js';
 import { databaseFile, findDataRoot } from './config/data-root.js';
 import { loadSettings } from './config/settings.js';
-import { Context } from './context.js';
+import { Calls } from './context/calls.js';
+import { Context } from './context/context.js';
+import type { StoreOptions } from './context/options.js';
 import {
   digestMethods,
   notifyMethods,
@@ -12,14 +14,12 @@ import {
   sourceMethods,
   threadMethods,
 } from './methods.js';
-import type { StoreOptions } from './options.js';
 import * as request from './requests.js';
 import { checked } from './requests.js';
 import type { Scheduler, SchedulerOptions } from './scheduler/scheduler.js';
 import type { CopyOptions, CopyResult } from './shared-store.js';
 import { openSqlite } from './storage/sqlite/sqlite-storage.js';
 import { lossWarnings } from './upkeep/lost-store.js';
-import { Calls } from './util/calls.js';
 import { explainFileError, StoreError } from './util/errors.js';
 
 const DEFAULT_BUSY_TIMEOUT_MS = 15_000;

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import type { Store } from '../api.js';
-import type { StoreOptions } from '../options.js';
+import type { StoreOptions } from '../context/options.js';
 import { openStore } from '../store.js';
 import { type ConfigProblem, describeProblem, type StoreErrorCode } from '../util/errors.js';
 import { firstLines } from '../util/text.js';

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import type { Progress, StatusChange } from '../options.js';
+import type { Progress, StatusChange } from '../context/options.js';
 import { printable } from '../util/text.js';
 import { iso } from '../util/time.js';
 import { define, withStore } from './run.js';

@@ -2,9 +2,9 @@
 
 import { selectorFlags } from '../config/selectors.js';
 import { PUSHED_TYPE } from '../config/source-schema.js';
+import type { SourceResult } from '../context/options.js';
 import type { SourceStatus, Standing } from '../health/source-status.js';
 import type { HistoryResult, StatusResult } from '../health/status.js';
-import type { SourceResult } from '../options.js';
 import type { RefreshResult } from '../refresh/refresh.js';
 import type { PreviewResult } from '../subscriptions/preview.js';
 import type { SqlRow } from '../upkeep/sql.js';

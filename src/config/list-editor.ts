@@ -1,6 +1,5 @@
 import { getNodeValue, type Node, parseTree } from 'jsonc-parser';
 import { replaceFile } from '../util/files/atomic.js';
-import { appendElements, propertyOf, removeNode, setProperty } from '../util/files/json-edit.js';
 import {
   decodeText,
   MAX_CONFIG_BYTES,
@@ -10,6 +9,7 @@ import {
   Unreadable,
 } from '../util/files/json-file.js';
 import { canonical, isRecord } from '../util/typed.js';
+import { appendElements, propertyOf, removeNode, setProperty } from './json-edit.js';
 import { sourceId } from './source-schema.js';
 
 export type ListName = 'sources' | 'rules' | 'threads';

@@ -1,5 +1,4 @@
 // What is deleted cannot be brought back. So only a value that someone has written may shorten how long things are kept.
-import type { Settings } from './settings.js';
 
 /** The settings that decide what is deleted. The last two keep digests. */
 export const RETENTION_KEYS = [
@@ -11,7 +10,7 @@ export const RETENTION_KEYS = [
   'repeat_days',
 ] as const;
 
-export type Retention = Partial<Pick<Settings, (typeof RETENTION_KEYS)[number]>>;
+export type Retention = Partial<Record<(typeof RETENTION_KEYS)[number], number>>;
 
 /** `settings`, with each retention setting at least as long as in `chosen`. */
 export function keepingAtLeast<T extends Retention>(settings: T, chosen: Retention): T {

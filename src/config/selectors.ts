@@ -1,10 +1,9 @@
 import * as z from 'zod';
-import type { Suggestion } from '../feed/types.js';
 import { shellWord } from '../util/text.js';
 import { canonical, text } from '../util/typed.js';
 import { FieldError } from './secret-variables.js';
 import type { SourceEntry } from './source-schema.js';
-import type { FieldName, Selectors } from './types.js';
+import type { FieldName, Selectors, Suggestion } from './types.js';
 
 export const FIELD_NAMES: FieldName[] = [
   'title',

@@ -60,3 +60,12 @@ export interface Declaration {
   /** Some entry could not even be named, so any stored source might be that one. */
   incomplete: boolean;
 }
+
+/** A way to read a site that has no feed. */
+export interface Suggestion {
+  items: string;
+  fields: Record<string, string>;
+  /** How many items that gives, and the first few. */
+  count: number;
+  titles: string[];
+}

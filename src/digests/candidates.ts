@@ -1,13 +1,13 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { PUSHED_TYPE } from '../config/source-schema.js';
 import { isCurrent } from '../items/event.js';
-import type { Item } from '../items/types.js';
 import { isActive } from '../sources/state.js';
-import type { SourceState } from '../sources/types.js';
+import type { Digest } from '../storage/rows/digests.js';
+import type { Item } from '../storage/rows/items.js';
+import type { SourceState } from '../storage/rows/sources.js';
 import type { ReadTx } from '../storage/storage.js';
 import { chunksBySize, uniqueBy } from '../util/collections.js';
 import { DAY, HOUR, iso } from '../util/time.js';
-import type { Digest } from './types.js';
 
 export interface RecordOptions {
   /** Whose memory of past digests to use. `default` if left out. */

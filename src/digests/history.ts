@@ -1,13 +1,14 @@
 // Looks back on what was delivered.
 
 import type { Topic } from '../config/topic.js';
-import type { Context } from '../context.js';
+import type { Context } from '../context/context.js';
 import type { StoreEvent } from '../items/event.js';
 import { toEvent } from '../items/event.js';
-import type { Item } from '../items/types.js';
 import { newSource, plainIdOf } from '../sources/state.js';
 import type { TopicState } from '../sources/sync.js';
 import { readTopic } from '../sources/sync.js';
+import type { Appearance, Digest, ShownItem } from '../storage/rows/digests.js';
+import type { Item } from '../storage/rows/items.js';
 import type { ReadTx } from '../storage/storage.js';
 import type { PageOptions } from '../util/collections.js';
 import { groupBy, pageOf } from '../util/collections.js';
@@ -17,7 +18,6 @@ import { linkKey } from '../util/web/links.js';
 import { DEFAULT_CHANNEL, earlierDigests } from './candidates.js';
 import type { AlsoIn } from './rank.js';
 import { itemKey } from './stories/stories.js';
-import type { Appearance, Digest, ShownItem } from './types.js';
 
 export interface DigestInfo {
   id: string;

@@ -1,8 +1,9 @@
 // What a channel's past digests say about a story.
 
 import type { Settings } from '../config/settings.js';
-import type { Item } from '../items/types.js';
 import type { TopicState } from '../sources/sync.js';
+import type { Article, Digest, ShownItem } from '../storage/rows/digests.js';
+import type { Item } from '../storage/rows/items.js';
 import type { ReadTx } from '../storage/storage.js';
 import { groupBy } from '../util/collections.js';
 import { DAY, isAhead } from '../util/time.js';
@@ -10,7 +11,6 @@ import type { Telling } from './stories/article.js';
 import { headlineOf, headlineTellsStory, share } from './stories/article.js';
 import type { Stories } from './stories/stories.js';
 import { itemKey } from './stories/stories.js';
-import type { Article, Digest, ShownItem } from './types.js';
 import { newsChanged } from './updates.js';
 
 export interface Recollection {

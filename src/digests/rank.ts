@@ -1,10 +1,11 @@
 import type { Topic } from '../config/topic.js';
-import type { Context } from '../context.js';
+import type { Context } from '../context/context.js';
 import { reportOn } from '../health/status.js';
 import type { StoreEvent } from '../items/event.js';
 import { toEvent } from '../items/event.js';
 import type { TopicState } from '../sources/sync.js';
 import { readTopic } from '../sources/sync.js';
+import type { Match } from '../storage/rows/digests.js';
 import type { ReadTx } from '../storage/storage.js';
 import type { ConfigProblem } from '../util/errors.js';
 import { StoreError } from '../util/errors.js';
@@ -15,7 +16,6 @@ import type { Recollection } from './memory.js';
 import type { ScoredStory, Why } from './score.js';
 import { defaultScore, finalScore, scoreStories } from './score.js';
 import type { Telling } from './stories/article.js';
-import type { Match } from './types.js';
 
 export interface AlsoIn {
   source_id: string;

@@ -1,9 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import type { Topic } from '../config/topic.js';
-import type { Context } from '../context.js';
-import type { ItemKey } from '../items/types.js';
+import type { Context } from '../context/context.js';
 import type { TopicState } from '../sources/sync.js';
 import { readTopic, syncTopic } from '../sources/sync.js';
+import type { DeclaredItem, DigestItem } from '../storage/rows/digests.js';
+import type { ItemKey } from '../storage/rows/items.js';
 import type { ReadTx, WriteTx } from '../storage/storage.js';
 import { isFirstSight } from '../util/collections.js';
 import { iso } from '../util/time.js';
@@ -12,7 +13,6 @@ import { DEFAULT_CHANNEL, earlierDigests } from './candidates.js';
 import { itemKey } from './stories/stories.js';
 import type { OtherTelling } from './tellings.js';
 import { itemsWithIds, otherTellings } from './tellings.js';
-import type { DeclaredItem, DigestItem } from './types.js';
 
 export interface RecordResult {
   topic_id: string;

@@ -1,10 +1,11 @@
 // Finds the other tellings of a few items, without reading all of a large topic.
 
 import { newsTime } from '../feed/entry.js';
-import type { Item } from '../items/types.js';
 import { isActive } from '../sources/state.js';
 import type { TopicState } from '../sources/sync.js';
-import type { SourceState } from '../sources/types.js';
+import type { Digest, Match } from '../storage/rows/digests.js';
+import type { Item } from '../storage/rows/items.js';
+import type { SourceState } from '../storage/rows/sources.js';
 import type { ReadTx } from '../storage/storage.js';
 import { isFirstSight, uniqueBy } from '../util/collections.js';
 import { StoreError } from '../util/errors.js';
@@ -16,7 +17,6 @@ import type { SourcedItem } from './candidates.js';
 import { candidatesOf, withSource } from './candidates.js';
 import { STORY_WINDOW } from './stories/article.js';
 import { itemKey, Stories } from './stories/stories.js';
-import type { Digest, Match } from './types.js';
 
 /** Up to this many candidates, grouping them all is quick, and gives just what `rank` gave. */
 const FEW_CANDIDATES = 4000;

@@ -1,6 +1,6 @@
 import type { Topic } from '../config/topic.js';
 import { sourceIdIn } from '../config/topic.js';
-import type { Context } from '../context.js';
+import type { Context } from '../context/context.js';
 import { isCurrent, latestRefs, toEvents } from '../items/event.js';
 import { isActive } from '../sources/state.js';
 import { readTopic, requireSource } from '../sources/sync.js';

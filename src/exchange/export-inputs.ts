@@ -8,10 +8,10 @@ import { isCurrent, labelOf } from '../items/event.js';
 import { VERSION } from '../package.js';
 import { isActive } from '../sources/state.js';
 import type { TopicState } from '../sources/sync.js';
+import type { ExportState } from '../storage/rows/exchange.js';
 import type { ReadTx } from '../storage/storage.js';
 import { fingerprint } from '../util/hashes.js';
 import { HOUR } from '../util/time.js';
-import type { ExportState } from './types.js';
 
 export interface ExportInputs {
   health: string;

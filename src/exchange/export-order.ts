@@ -1,8 +1,8 @@
 // Exports are numbered in the order of their snapshots, so that a slow one cannot replace a newer one's files.
 
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { ExportState } from '../storage/rows/exchange.js';
 import type { ReadTx, Storage } from '../storage/storage.js';
-import type { ExportState } from './types.js';
 
 const MOST_WAIT_MS = 2000;
 

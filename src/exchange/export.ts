@@ -1,11 +1,12 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { IngestFormat } from '../config/settings.js';
 import type { Topic } from '../config/topic.js';
-import type { Context } from '../context.js';
+import type { Context } from '../context/context.js';
 import { forEachTopic, selectTopics, syncTopic } from '../sources/sync.js';
 import type { ConfigProblem } from '../util/errors.js';
 import { addBrief, authorOf } from './archives.js';
 import { exportInputs, staleFiles } from './export-inputs.js';
+import type { TopicExport } from './exporter.js';
 import { Exporter } from './exporter.js';
 import { pruneArchives } from './prune-archives.js';
 import type { Adoption } from './skrya/adopt.js';
@@ -15,16 +16,6 @@ export interface ExportOptions {
   topics?: readonly string[];
   /** `ingest_format` by default. */
   format?: IngestFormat;
-}
-
-export interface TopicExport {
-  topic_id: string;
-  health_file: string;
-  ingest_file: string;
-  /** The archive that was written, if the set of events had changed. */
-  archive_file: string | null;
-  events: number;
-  warnings: string[];
 }
 
 export interface ExportResult {

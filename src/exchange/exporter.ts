@@ -3,20 +3,29 @@ import { copyFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import type { IngestFormat } from '../config/settings.js';
 import type { Topic } from '../config/topic.js';
-import type { Context } from '../context.js';
+import type { Context } from '../context/context.js';
 import { healthFile } from '../health/health-file.js';
 import { describeSource } from '../health/source-status.js';
 import { isActive } from '../sources/state.js';
+import type { ExportState } from '../storage/rows/exchange.js';
 import type { ReadTx } from '../storage/storage.js';
 import { clearTemporaries, flush, putInPlace, stage, temporaryFor } from '../util/files/atomic.js';
 import { authorOf, newArchivePath } from './archives.js';
-import type { TopicExport } from './export.js';
 import type { ExportInputs } from './export-inputs.js';
 import { exportInputs, staleFiles, withStamp } from './export-inputs.js';
 import { inNumberedSnapshot, isSuperseded, publishInOrder } from './export-order.js';
 import { IngestWriter } from './ingest-writer.js';
 import type { Adoption } from './skrya/adopt.js';
-import type { ExportState } from './types.js';
+
+export interface TopicExport {
+  topic_id: string;
+  health_file: string;
+  ingest_file: string;
+  /** The archive that was written, if the set of events had changed. */
+  archive_file: string | null;
+  events: number;
+  warnings: string[];
+}
 
 /** Writes one topic's files from one snapshot: beside their places first, and then into them. */
 export class Exporter {

@@ -1,10 +1,10 @@
 import type { IngestFormat } from '../config/settings.js';
 import { isCurrent, labelOf, latestRefs } from '../items/event.js';
-import type { ItemRef, WholeItem } from '../items/types.js';
 import { isActive } from '../sources/state.js';
 import type { TopicState } from '../sources/sync.js';
-import type { SourceKey, SourceState } from '../sources/types.js';
-import { BETWEEN_EVENTS } from '../storage/rows.js';
+import { BETWEEN_EVENTS } from '../storage/common.js';
+import type { ItemRef, WholeItem } from '../storage/rows/items.js';
+import type { SourceKey, SourceState } from '../storage/rows/sources.js';
 import type { ReadTx } from '../storage/storage.js';
 import { chunks, chunksBySize, groupBy, uniqueBy } from '../util/collections.js';
 import { fingerprint } from '../util/hashes.js';

@@ -1,14 +1,14 @@
 import { PUSHED_TYPE } from '../config/source-schema.js';
 import type { Topic } from '../config/topic.js';
 import { sourceIdIn } from '../config/topic.js';
-import type { Context } from '../context.js';
+import type { Context } from '../context/context.js';
+import type { SourceResult } from '../context/options.js';
 import type { SkippedItem } from '../feed/pushed.js';
 import type { AttemptResult } from '../items/attempt.js';
 import type { Committed } from '../items/commit.js';
 import { commitAttempts } from '../items/commit.js';
 import { attempted } from '../items/results.js';
 import { deliverPending } from '../notify/deliver.js';
-import type { SourceResult } from '../options.js';
 import { syncTopic } from '../sources/sync.js';
 import type { WriteTx } from '../storage/storage.js';
 import { messageOf, StoreError } from '../util/errors.js';

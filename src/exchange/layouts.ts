@@ -1,8 +1,8 @@
 import type { IngestFormat } from '../config/settings.js';
 import { extraKeys, type StoreEvent, toEvent } from '../items/event.js';
-import type { WholeItem } from '../items/types.js';
 import { PRODUCT } from '../package.js';
-import type { SourceState } from '../sources/types.js';
+import type { WholeItem } from '../storage/rows/items.js';
+import type { SourceState } from '../storage/rows/sources.js';
 import { sha256 } from '../util/hashes.js';
 import type { Language } from '../util/language.js';
 import { collapse, normalize } from '../util/text.js';

@@ -1,7 +1,7 @@
 import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { topicPaths } from '../config/data-root.js';
-import type { Context } from '../context.js';
+import type { Context } from '../context/context.js';
 import { applyRetention } from '../sources/retention.js';
 import { codeOf } from '../util/errors.js';
 import { sha256 } from '../util/hashes.js';

@@ -3,7 +3,7 @@ import type { Topic } from '../config/topic.js';
 import { toEntries } from '../feed/entry.js';
 import { readPushedItems } from '../feed/pushed.js';
 import { newSource, sourceKey } from '../sources/state.js';
-import type { SourceState } from '../sources/types.js';
+import type { SourceState } from '../storage/rows/sources.js';
 import type { ReadTx } from '../storage/storage.js';
 import { StoreError } from '../util/errors.js';
 import type { IngestFile } from './ingest-file.js';

@@ -1,9 +1,10 @@
+import type { Entry } from '../storage/rows/items.js';
 import { groupBy, uniqueBy } from '../util/collections.js';
 import { contentHash, eventId, fingerprint } from '../util/hashes.js';
 import { collapse, compareText, cut, oneLine, shorten, stripControls } from '../util/text.js';
 import { linkKey } from '../util/web/links.js';
 import { scrub } from '../util/web/secrets.js';
-import type { Enclosure, Entry, RawEntry } from './types.js';
+import type { Enclosure, RawEntry } from './types.js';
 
 const DESCRIPTION_LENGTH = 2000;
 const CONTENT_LENGTH = 500_000;

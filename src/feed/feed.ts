@@ -1,9 +1,10 @@
 import type { FieldName, Selectors } from '../config/types.js';
+import type { Entry } from '../storage/rows/items.js';
 import { parseDate } from '../util/dates/parse-date.js';
 import { SourceError } from '../util/failure.js';
 import { shorten } from '../util/text.js';
 import { webLink } from '../util/web/links.js';
-import type { Entry, RawEntry } from './types.js';
+import type { RawEntry } from './types.js';
 
 /** A feed of any format, once read. */
 export interface Feed {

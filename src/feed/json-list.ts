@@ -1,6 +1,6 @@
 // A list in any JSON document, read by dotted paths.
 
-import type { FieldName, Selectors } from '../config/types.js';
+import type { FieldName, Selectors, Suggestion } from '../config/types.js';
 import { SourceError } from '../util/failure.js';
 import { checkJsonShape } from '../util/files/json-shape.js';
 import { MAX_ENTRIES, MAX_NODES, overLimit } from '../util/limits.js';
@@ -10,7 +10,6 @@ import { isBotWall } from '../util/web/bot-wall.js';
 import type { Feed, FeedContext } from './feed.js';
 import { checkMainFields, matchesNothing, siteEntry } from './feed.js';
 import { htmlToText, titleText } from './html-text.js';
-import type { Suggestion } from './types.js';
 
 /** Tried in order for a field that is not given. */
 const USUAL_KEYS: Partial<Record<FieldName, string[]>> = {

@@ -1,18 +1,13 @@
 import { Worker } from 'node:worker_threads';
+import type { Suggestion } from '../config/types.js';
 import { packageFile } from '../package.js';
+import type { Entry } from '../storage/rows/items.js';
 import { codeOf } from '../util/errors.js';
 import { type Failure, SourceError } from '../util/failure.js';
 import { overLimit } from '../util/limits.js';
 import type { ArticleJob } from './html/article.js';
 import type { FeedOrigin, ParsedFeed } from './read.js';
-import type { Entry, Suggestion } from './types.js';
-
-/** A response's body, still compressed. */
-export interface RawBody {
-  body: Uint8Array;
-  contentEncoding: string | undefined;
-  maxBytes: number;
-}
+import type { RawBody } from './types.js';
 
 export interface FeedJob extends RawBody {
   /** The hash of the body that was last stored. The same body is not parsed again. */

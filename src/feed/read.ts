@@ -1,5 +1,6 @@
 import { isUtf8 } from 'node:buffer';
-import type { FieldName, Reading, Selectors } from '../config/types.js';
+import type { FieldName, Reading, Selectors, Suggestion } from '../config/types.js';
+import type { Entry } from '../storage/rows/items.js';
 import { SourceError } from '../util/failure.js';
 import { oneLine, shorten } from '../util/text.js';
 import { decodePage, decodeXml } from '../util/web/decode.js';
@@ -7,7 +8,7 @@ import { entryMaker, usableEntries } from './entry.js';
 import type { Feed, FeedContext } from './feed.js';
 import { hasField, matchesNothing } from './feed.js';
 import { notAFeed } from './page.js';
-import type { Entry, RawEntry, Suggestion } from './types.js';
+import type { RawEntry } from './types.js';
 import { isSitemap, readNewsSitemap } from './xml/news-sitemap.js';
 import { readXmlFeed } from './xml/xml-feed.js';
 

@@ -7,21 +7,8 @@ import { freshSeconds, headerFailure, httpFailure, isChallenge, networkFailure }
 import { timedOut, withDeadline } from './deadline.js';
 import { DispatcherPool, type PoolOptions } from './dispatcher-pool.js';
 import { couldBeFromProxy, proxyFailure, proxyFromEnvironment } from './proxy.js';
+import type { FeedRequest } from './trip.js';
 import { credentialsOf, Trip } from './trip.js';
-
-export interface FeedRequest {
-  url: string;
-  /** Names in lower case. */
-  headers: Record<string, string>;
-  proxy: string | false | null;
-  publicOnly: boolean;
-  /** A redirect to another origin must lead to a public address, though the first one need not be. */
-  publicElsewhere?: boolean;
-  timeoutMs: number;
-  maxBytes: number;
-  etag: string | null;
-  lastModified: string | null;
-}
 
 export interface PostResponse {
   status: number;

@@ -2,7 +2,20 @@ import { unescape as percentDecode } from 'node:querystring';
 import type { CookieJar } from 'tough-cookie';
 import { SourceError } from '../util/failure.js';
 import { isWebUrl, resolveUrl } from '../util/web/links.js';
-import type { FeedRequest } from './http.js';
+
+export interface FeedRequest {
+  url: string;
+  /** Names in lower case. */
+  headers: Record<string, string>;
+  proxy: string | false | null;
+  publicOnly: boolean;
+  /** A redirect to another origin must lead to a public address, though the first one need not be. */
+  publicElsewhere?: boolean;
+  timeoutMs: number;
+  maxBytes: number;
+  etag: string | null;
+  lastModified: string | null;
+}
 
 /** They say what kind of client we are, and give nothing away. */
 const TRAVELLING_HEADERS = ['user-agent', 'accept', 'accept-language'];

@@ -1,4 +1,4 @@
-import type { IntervalReason, SourceState } from '../sources/types.js';
+import type { IntervalReason, SourceState } from '../storage/rows/sources.js';
 import type { ErrorKind } from '../util/failure.js';
 import type { Language, Wording } from '../util/language.js';
 import { both } from '../util/language.js';

@@ -1,7 +1,7 @@
 // Tells a host that is down from sources that fail each for a reason of its own.
 import type { SourceConfig } from '../config/types.js';
 import { urlHash } from '../sources/state.js';
-import type { SourceState } from '../sources/types.js';
+import type { SourceState } from '../storage/rows/sources.js';
 import { groupBy } from '../util/collections.js';
 import type { ErrorKind } from '../util/failure.js';
 import type { Language } from '../util/language.js';

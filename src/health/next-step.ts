@@ -3,7 +3,7 @@
 import { isMaskedUrl } from '../config/masks.js';
 import { namesSecret } from '../config/secret-variables.js';
 import type { Topic } from '../config/topic.js';
-import type { SourceState } from '../sources/types.js';
+import type { SourceState } from '../storage/rows/sources.js';
 import type { ErrorKind } from '../util/failure.js';
 import type { Wording } from '../util/language.js';
 import { both } from '../util/language.js';

@@ -1,6 +1,6 @@
 import type { Topic } from '../config/topic.js';
 import { type Freshness, freshnessOf } from '../sources/timing.js';
-import type { IntervalReason, SourceState, Status } from '../sources/types.js';
+import type { IntervalReason, SourceState, Status } from '../storage/rows/sources.js';
 import type { ErrorKind } from '../util/failure.js';
 import { DAY, isAhead } from '../util/time.js';
 import { warningText } from './advice.js';

@@ -3,10 +3,11 @@
 import { readRules } from '../config/rules-file.js';
 import { readThreads } from '../config/threads-file.js';
 import type { Topic } from '../config/topic.js';
-import type { Context } from '../context.js';
+import type { Context } from '../context/context.js';
 import { hostWarnings } from '../sharing/warnings.js';
-import { isActive } from '../sources/state.js';
+import { isActive, resetsOf } from '../sources/state.js';
 import { forEachTopic, readTopic, requireSource, selectTopics, type TopicState } from '../sources/sync.js';
+import type { LoggedAttempt } from '../storage/rows/sources.js';
 import type { ConfigProblem } from '../util/errors.js';
 import type { Language } from '../util/language.js';
 import { mirroredAmong } from './failing-hosts.js';
@@ -16,8 +17,6 @@ import { healthReport } from './report.js';
 import { describeSource, type SourceStatus } from './source-status.js';
 import type { TargetStatus } from './target-status.js';
 import { targetStatuses } from './target-status.js';
-import { resetsOf } from './transitions.js';
-import type { LoggedAttempt } from './types.js';
 
 export interface TopicInfo {
   topic_id: string;

@@ -1,6 +1,6 @@
 import type { NotifyFormat } from '../config/notify-targets.js';
 import { readTargets } from '../config/notify-targets.js';
-import type { Context } from '../context.js';
+import type { Context } from '../context/context.js';
 
 /** How delivery to one entry of `notify` is going. */
 export interface TargetStatus {

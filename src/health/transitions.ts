@@ -1,8 +1,8 @@
 import type { Settings } from '../config/settings.js';
 import { PUSHED_TYPE } from '../config/source-schema.js';
-import { CLEAN_HEALTH } from '../sources/state.js';
+import { CLEAN_HEALTH, resetsOf } from '../sources/state.js';
 import { isPaused, lifetime, pauseEnd, waitAfterFailure } from '../sources/timing.js';
-import type { SourceState, Status } from '../sources/types.js';
+import type { SourceState, Status } from '../storage/rows/sources.js';
 import type { Failure } from '../util/failure.js';
 import { errorLine } from '../util/failure.js';
 import { DAY, iso, SECOND } from '../util/time.js';
@@ -74,8 +74,6 @@ export function afterOffline(state: SourceState, failure: Failure, at: number): 
 export const afterReset = (state: SourceState): SourceState => ({ ...state, ...CLEAN_HEALTH });
 
 const REMEMBERED_RESETS = 10;
-
-export const resetsOf = (state: SourceState): string[] => state.resets.split(' ').filter(Boolean);
 
 export const withResetNoted = (state: SourceState, now: number): SourceState => ({
   ...state,

@@ -1,5 +1,5 @@
 import type { Selectors } from '../config/types.js';
-import type { SourceState } from '../sources/types.js';
+import type { SourceState } from '../storage/rows/sources.js';
 import { DAY, SECOND } from '../util/time.js';
 import { RECENT_ATTEMPTS } from './transitions.js';
 

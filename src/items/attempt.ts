@@ -1,8 +1,8 @@
 import type { Settings } from '../config/settings.js';
-import type { Entry } from '../feed/types.js';
 import { afterFailure, afterOffline, afterSuccess } from '../health/transitions.js';
 import { NO_LEASE } from '../sources/state.js';
-import type { SourceState } from '../sources/types.js';
+import type { Entry } from '../storage/rows/items.js';
+import type { SourceState } from '../storage/rows/sources.js';
 import type { Failure } from '../util/failure.js';
 
 export interface Success {

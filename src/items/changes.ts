@@ -1,5 +1,5 @@
 import type { Topic } from '../config/topic.js';
-import type { Context } from '../context.js';
+import type { Context } from '../context/context.js';
 import { readTopic } from '../sources/sync.js';
 import { StoreError } from '../util/errors.js';
 import { shorten } from '../util/text.js';

@@ -3,11 +3,10 @@ import { keepingAtLeast } from '../config/retention.js';
 import type { Settings } from '../config/settings.js';
 import { PUSHED_TYPE } from '../config/source-schema.js';
 import { newsTime } from '../feed/entry.js';
-import type { Entry } from '../feed/types.js';
-import type { LoggedAttempt } from '../health/types.js';
 import { unmatchedOf, usualGapSeconds } from '../health/warnings.js';
-import { queueChanges } from '../notify/queue.js';
-import type { SourceState } from '../sources/types.js';
+import { queueChanges } from '../sources/notifications.js';
+import type { Entry, ItemPlan, ItemWrite, KnownItem } from '../storage/rows/items.js';
+import type { LoggedAttempt, SourceState } from '../storage/rows/sources.js';
 import type { WriteTx } from '../storage/storage.js';
 import { errorLine } from '../util/failure.js';
 import { iso } from '../util/time.js';
@@ -18,7 +17,6 @@ import { planGeneration, planHistory } from './generation.js';
 import { knownItemsFor } from './known.js';
 import { withLostFields } from './lost-fields.js';
 import { afterLook } from './stream.js';
-import type { ItemPlan, ItemWrite, KnownItem } from './types.js';
 
 export interface SourceAttempt {
   before: SourceState;

@@ -1,11 +1,11 @@
 import { NOTICE } from '../health/advice.js';
 import { isActive } from '../sources/state.js';
 import { freshnessOf } from '../sources/timing.js';
-import type { SourceState } from '../sources/types.js';
+import type { Item, ItemRef } from '../storage/rows/items.js';
+import type { SourceState } from '../storage/rows/sources.js';
 import type { ReadTx, SourceLabel } from '../storage/storage.js';
 import { uniqueBy } from '../util/collections.js';
 import type { Language } from '../util/language.js';
-import type { Item, ItemRef } from './types.js';
 
 /** An item as consumers get it. Pushed items also carry the unknown keys that they came with. */
 export interface StoreEvent {

@@ -1,11 +1,10 @@
 // Decides which entries of a fetch are new, which are edited and which are as they were. Storage applies the plan.
 
-import type { Entry } from '../feed/types.js';
-import type { SourceKey } from '../sources/types.js';
-import { IMPORTED_GENERATION, ITEM_LABELS } from '../storage/rows.js';
+import { IMPORTED_GENERATION, ITEM_LABELS } from '../storage/common.js';
+import type { Entry, ItemPlan, ItemWrite, KnownItem } from '../storage/rows/items.js';
+import type { SourceKey } from '../storage/rows/sources.js';
 import { pastKeyOf } from '../util/past-key.js';
 import { matchEntries, newItemId } from './identity.js';
-import type { ItemPlan, ItemWrite, KnownItem } from './types.js';
 
 /** Where and when a set of entries is stored. */
 export interface Stamp {

@@ -1,11 +1,10 @@
-import type { Entry } from '../feed/types.js';
-import type { SourceKey } from '../sources/types.js';
+import type { Entry, ItemLookup } from '../storage/rows/items.js';
+import type { SourceKey } from '../storage/rows/sources.js';
 import { groupBy } from '../util/collections.js';
 import { fingerprint } from '../util/hashes.js';
 import { pastKeyOf } from '../util/past-key.js';
 import { normalize } from '../util/text.js';
 import { linkKey } from '../util/web/links.js';
-import type { ItemLookup } from './types.js';
 
 /** What matching looks at, in a fetched entry and a stored item alike. */
 export type Identifiable = Pick<

@@ -1,9 +1,8 @@
-import type { Entry } from '../feed/types.js';
-import type { SourceKey, SourceState } from '../sources/types.js';
+import type { Entry, KnownItem } from '../storage/rows/items.js';
+import type { SourceKey, SourceState } from '../storage/rows/sources.js';
 import type { ReadTx } from '../storage/storage.js';
 import { groupBy, uniqueBy } from '../util/collections.js';
 import { lookupFor } from './identity.js';
-import type { KnownItem } from './types.js';
 
 /** So many items from before the latest generation show how often a source posts. */
 const RECENT_PAST_ITEMS = 50;

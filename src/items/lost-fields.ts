@@ -1,11 +1,10 @@
 // After a redesign, a site's selectors may find an item but not its date or summary. What is stored of those stays.
 import { textHashes } from '../feed/entry.js';
-import type { Entry } from '../feed/types.js';
+import type { Entry, KnownItem, WholeItem } from '../storage/rows/items.js';
 import type { ReadTx } from '../storage/storage.js';
 import { groupBy } from '../util/collections.js';
 import { linkKey } from '../util/web/links.js';
 import { matchEntries } from './identity.js';
-import type { KnownItem, WholeItem } from './types.js';
 
 type Match = KnownItem | undefined;
 

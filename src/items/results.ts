@@ -1,5 +1,5 @@
-import type { SkipReason, SourceResult } from '../options.js';
-import type { SourceState } from '../sources/types.js';
+import type { SkipReason, SourceResult } from '../context/options.js';
+import type { SourceState } from '../storage/rows/sources.js';
 import type { Committed } from './commit.js';
 
 export function skipped(state: SourceState, reason: SkipReason | null): SourceResult {

@@ -1,7 +1,7 @@
 import { sourceIdIn } from '../config/topic.js';
-import type { Context } from '../context.js';
+import type { Context } from '../context/context.js';
 import { selectTopics, unknownSource } from '../sources/sync.js';
-import type { SourceState } from '../sources/types.js';
+import type { SourceState } from '../storage/rows/sources.js';
 import { endOfDate, startOfDate } from '../util/dates/parse-date.js';
 import { StoreError } from '../util/errors.js';
 import { parseQuery } from '../util/query/query.js';

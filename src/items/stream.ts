@@ -1,9 +1,8 @@
 // What a fetch says about how fast a feed's window moves, and whether it has moved past us.
 
-import type { Entry } from '../feed/types.js';
-import type { SourceState } from '../sources/types.js';
+import type { Entry, ItemPlan, KnownItem } from '../storage/rows/items.js';
+import type { SourceState } from '../storage/rows/sources.js';
 import { DAY, isAhead, iso, MINUTE, SECOND } from '../util/time.js';
-import type { ItemPlan, KnownItem } from './types.js';
 
 const MIN_ENTRIES = 3;
 /** A busy spell is forgotten slowly, since a feed that is silent at night is busy again in the morning. */

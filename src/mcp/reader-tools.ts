@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { sourceId } from '../config/source-schema.js';
 import type { RankedEvent } from '../digests/rank.js';
-import type { FullItem } from '../reading/read-items.js';
+import type { FullItem } from '../reading/types.js';
 import * as request from '../requests.js';
 import { flag, isRecord, wholeNumber } from '../util/typed.js';
 import { pageEnd } from './answer.js';

@@ -3,10 +3,11 @@
 import type { Target } from '../config/notify-targets.js';
 import { readTargets, wantsTopic } from '../config/notify-targets.js';
 import type { Topic } from '../config/topic.js';
-import type { Context } from '../context.js';
+import type { Context } from '../context/context.js';
 import { adviceFor } from '../health/next-step.js';
 import { plainIdOf, topicIdOf } from '../sources/state.js';
-import type { SourceState } from '../sources/types.js';
+import type { Notification } from '../storage/rows/notifications.js';
+import type { SourceState } from '../storage/rows/sources.js';
 import type { ReadTx, WriteTx } from '../storage/storage.js';
 import { linkedAbort } from '../util/abort.js';
 import { groupBy } from '../util/collections.js';
@@ -17,7 +18,6 @@ import type { ToldChange } from './message-text.js';
 import { planRetry } from './retry.js';
 import type { Reply } from './send.js';
 import { send } from './send.js';
-import type { Notification } from './types.js';
 
 /** Ended rows stay for this long, to tell a flapping source and a failing target by. */
 const KEPT_FOR = 7 * DAY;

@@ -2,7 +2,7 @@
 import { createHmac } from 'node:crypto';
 import type { NotifyFormat, Target } from '../config/notify-targets.js';
 import { WEBHOOK_KEY_PREFIX } from '../config/notify-targets.js';
-import type { StatusChange } from '../options.js';
+import type { StatusChange } from '../context/options.js';
 import { SECOND } from '../util/time.js';
 
 export interface Message {

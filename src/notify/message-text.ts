@@ -1,5 +1,5 @@
-import type { StatusChange } from '../options.js';
-import type { Status } from '../sources/types.js';
+import type { StatusChange } from '../context/options.js';
+import type { Status } from '../storage/rows/sources.js';
 import type { Language, Wording } from '../util/language.js';
 import { both } from '../util/language.js';
 import { printable, shorten } from '../util/text.js';

@@ -5,7 +5,7 @@ import type { NotifyFormat, Target } from '../config/notify-targets.js';
 import { readTargets, wantsTopic } from '../config/notify-targets.js';
 import { isNamed } from '../config/source-schema.js';
 import type { Topic } from '../config/topic.js';
-import type { Context } from '../context.js';
+import type { Context } from '../context/context.js';
 import { retryAfterMs } from '../fetch/classify.js';
 import type { PostResponse } from '../fetch/http.js';
 import { selectTopics } from '../sources/sync.js';

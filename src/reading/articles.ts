@@ -3,9 +3,10 @@
 import { isMaskedUrl } from '../config/masks.js';
 import type { Topic } from '../config/topic.js';
 import type { SourceConfig } from '../config/types.js';
-import type { Context } from '../context.js';
+import type { Context } from '../context/context.js';
 import { unwrapped } from '../digests/stories/article.js';
-import type { FeedRequest, HttpClient } from '../fetch/http.js';
+import type { HttpClient } from '../fetch/http.js';
+import type { FeedRequest } from '../fetch/trip.js';
 import { credentialsOf } from '../fetch/trip.js';
 import { sourceKey } from '../sources/state.js';
 import { selectTopics } from '../sources/sync.js';
@@ -13,7 +14,7 @@ import { errorLine, SourceError } from '../util/failure.js';
 import { MIB } from '../util/limits.js';
 import { authorityOf } from '../util/web/links.js';
 import { redact, scrub } from '../util/web/secrets.js';
-import type { FullItem } from './read-items.js';
+import type { FullItem } from './types.js';
 
 const PAGE_TIMEOUT_MS = 20_000;
 const MAX_PAGE_BYTES = 8 * MIB;

@@ -1,25 +1,23 @@
 import type { Topic } from '../config/topic.js';
-import type { Context } from '../context.js';
+import type { Context } from '../context/context.js';
 import type { SourcedItem } from '../digests/candidates.js';
 import { DEFAULT_CHANNEL, withSource } from '../digests/candidates.js';
 import type { ChannelOptions } from '../digests/history.js';
 import { findDigest, shownAlsoIn } from '../digests/history.js';
-import type { AlsoIn } from '../digests/rank.js';
 import { alsoIn } from '../digests/rank.js';
 import { itemKey } from '../digests/stories/stories.js';
 import { itemsWithIds, otherTellings } from '../digests/tellings.js';
-import type { Appearance, Digest } from '../digests/types.js';
-import type { Enclosure } from '../feed/types.js';
-import type { StoreEvent } from '../items/event.js';
 import { toEvent } from '../items/event.js';
-import type { ItemKey, WholeItem } from '../items/types.js';
 import type { TopicState } from '../sources/sync.js';
 import { readTopic } from '../sources/sync.js';
-import type { SourceState } from '../sources/types.js';
+import type { Appearance, Digest } from '../storage/rows/digests.js';
+import type { ItemKey, WholeItem } from '../storage/rows/items.js';
+import type { SourceState } from '../storage/rows/sources.js';
 import type { ReadTx } from '../storage/storage.js';
 import { uniqueBy } from '../util/collections.js';
 import { StoreError } from '../util/errors.js';
 import type { Language } from '../util/language.js';
+import type { FullItem } from './types.js';
 
 export interface ItemOptions extends ChannelOptions {
   /** In place of ids, the entry with this number in a digest. */
@@ -28,24 +26,6 @@ export interface ItemOptions extends ChannelOptions {
   digest?: string;
   /** Fetch the linked page, unless that has been done, and keep its text as `article`. */
   fetch?: boolean;
-}
-
-/** An item with all that is stored of it. */
-export interface FullItem extends StoreEvent {
-  /** The feed's whole text. */
-  content: string;
-  author: string | null;
-  categories: string[];
-  enclosures: Enclosure[];
-  comments_url: string | null;
-  image_url: string | null;
-  /** The text of the linked page, once it has been fetched. */
-  article: string | null;
-  /** Why this call could not fetch it. */
-  article_error: string | null;
-  also_in: AlsoIn[];
-  /** The digests that had it, newest first. */
-  shown_in: { id: string; channel: string; recorded_at: string; number: number }[];
 }
 
 export interface ItemsResult {

@@ -2,17 +2,17 @@
 
 import { randomUUID } from 'node:crypto';
 import type { Settings } from '../config/settings.js';
-import type { Context } from '../context.js';
+import type { Context } from '../context/context.js';
+import type { SkipReason } from '../context/options.js';
 import type { Attempt } from '../items/attempt.js';
 import type { Committed } from '../items/commit.js';
 import { commitAttempts, entriesGiven } from '../items/commit.js';
-import type { SkipReason } from '../options.js';
 import { isActive, NO_LEASE } from '../sources/state.js';
 import { hostHash, isHostHeld, leaseEnd, reasonToWait, withSecretTried } from '../sources/timing.js';
-import type { SourceKey, SourceState } from '../sources/types.js';
+import type { SourceKey, SourceState } from '../storage/rows/sources.js';
 import type { ReadTx, WriteTx } from '../storage/storage.js';
-import { batched } from '../util/batch.js';
 import { iso } from '../util/time.js';
+import { batched } from './batch.js';
 import type { Task } from './source-reader.js';
 
 /** A commit costs more than the work in it, so sources share one. This many items hold the lock only briefly. */

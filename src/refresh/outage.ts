@@ -1,7 +1,7 @@
 // Tells our own outage from the failures of sources.
 
 import { DIRECT } from '../fetch/http.js';
-import type { SourceState } from '../sources/types.js';
+import type { SourceState } from '../storage/rows/sources.js';
 import { isFirstSight } from '../util/collections.js';
 import type { Failure } from '../util/failure.js';
 import { authorityOf } from '../util/web/links.js';

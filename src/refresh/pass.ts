@@ -1,12 +1,12 @@
 // One pass over the sources that are due: claim, read, commit.
 import type { Settings } from '../config/settings.js';
-import type { Context } from '../context.js';
+import type { Context } from '../context/context.js';
+import type { Progress, SkipReason, SourceResult } from '../context/options.js';
 import type { HttpClient } from '../fetch/http.js';
 import { retryTime } from '../health/transitions.js';
 import type { Attempt } from '../items/attempt.js';
 import { attempted, skipped } from '../items/results.js';
-import type { Progress, SkipReason, SourceResult } from '../options.js';
-import type { SourceKey, SourceState } from '../sources/types.js';
+import type { SourceKey, SourceState } from '../storage/rows/sources.js';
 import type { LinkedAbort } from '../util/abort.js';
 import { linkedAbort } from '../util/abort.js';
 import type { Failure } from '../util/failure.js';

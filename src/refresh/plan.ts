@@ -1,7 +1,7 @@
 import { PUSHED_TYPE } from '../config/source-schema.js';
 import type { Topic } from '../config/topic.js';
-import type { Context } from '../context.js';
-import type { SkipReason } from '../options.js';
+import type { Context } from '../context/context.js';
+import type { SkipReason } from '../context/options.js';
 import { isActive } from '../sources/state.js';
 import type { TopicState } from '../sources/sync.js';
 import { reasonToWait } from '../sources/timing.js';

@@ -1,10 +1,10 @@
 import type { Topic } from '../config/topic.js';
 import { sourceIdIn } from '../config/topic.js';
-import type { Context } from '../context.js';
+import type { Context } from '../context/context.js';
+import type { Progress, SourceResult } from '../context/options.js';
 import { exportEach, updateExports } from '../exchange/export.js';
 import { skipped } from '../items/results.js';
 import { deliverPending } from '../notify/deliver.js';
-import type { Progress, SourceResult } from '../options.js';
 import { hostWarnings } from '../sharing/warnings.js';
 import { forEachTopic, readTopic, selectTopics, syncTopic, unknownSource } from '../sources/sync.js';
 import { hostHash, isHostHeld } from '../sources/timing.js';

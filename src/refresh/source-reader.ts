@@ -1,18 +1,19 @@
 // One try at one source: from its address, file or adapter to entries or a failure. Nothing here is stored.
 
 import type { SourceConfig } from '../config/types.js';
-import type { Context } from '../context.js';
+import type { Context } from '../context/context.js';
+import type { Adapter } from '../context/options.js';
 import { toEntries } from '../feed/entry.js';
 import type { Parsed } from '../feed/parser-thread.js';
 import { timedOut, withDeadline } from '../fetch/deadline.js';
 import { readFeedFile } from '../fetch/file.js';
-import type { FeedRequest, FeedResponse, HttpClient } from '../fetch/http.js';
+import type { FeedResponse, HttpClient } from '../fetch/http.js';
+import type { FeedRequest } from '../fetch/trip.js';
 import { unmatchedColumn } from '../health/warnings.js';
 import type { AttemptResult, Success } from '../items/attempt.js';
-import type { Adapter } from '../options.js';
 import { NO_VALIDATORS, urlHash } from '../sources/state.js';
 import { mayAskConditionally } from '../sources/timing.js';
-import type { SourceState } from '../sources/types.js';
+import type { SourceState } from '../storage/rows/sources.js';
 import { messageOf } from '../util/errors.js';
 import { SourceError } from '../util/failure.js';
 import { MAX_ENTRIES, overLimit } from '../util/limits.js';

@@ -1,5 +1,5 @@
 import type { Topic } from '../config/topic.js';
-import type { Context } from '../context.js';
+import type { Context } from '../context/context.js';
 import { stampOfFile } from '../exchange/export-inputs.js';
 import type { PlannedTask } from '../refresh/plan.js';
 import { adapterWarnings, planTopic } from '../refresh/plan.js';

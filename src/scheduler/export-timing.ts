@@ -1,5 +1,5 @@
 import type { Topic } from '../config/topic.js';
-import type { Context } from '../context.js';
+import type { Context } from '../context/context.js';
 import { exportInputs, staleFiles } from '../exchange/export-inputs.js';
 import type { TopicState } from '../sources/sync.js';
 

@@ -1,12 +1,12 @@
-import type { Context } from '../context.js';
-import type { SourceResult } from '../options.js';
+import type { Context } from '../context/context.js';
+import type { SourceResult } from '../context/options.js';
 import type { PassOptions } from '../refresh/pass.js';
 import { runPass } from '../refresh/pass.js';
 import type { PlannedTask } from '../refresh/plan.js';
 import { healthyAmong } from '../refresh/plan.js';
 import { sourceKey } from '../sources/state.js';
 import { dueAt } from '../sources/timing.js';
-import type { SourceKey, SourceState } from '../sources/types.js';
+import type { SourceKey, SourceState } from '../storage/rows/sources.js';
 import { isAhead, MINUTE } from '../util/time.js';
 import type { CurrentPlan } from './current-plan.js';
 import type { Faults } from './faults.js';

@@ -1,5 +1,5 @@
 import pLimit from 'p-limit';
-import type { Context } from '../context.js';
+import type { Context } from '../context/context.js';
 import { updateExports } from '../exchange/export.js';
 import { deliverPending } from '../notify/deliver.js';
 import { prune } from '../upkeep/prune.js';

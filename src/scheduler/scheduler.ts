@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import pLimit from 'p-limit';
-import type { Context } from '../context.js';
+import type { Context } from '../context/context.js';
 import type { TopicState } from '../sources/sync.js';
 import { linkedAbort } from '../util/abort.js';
 import { CurrentPlan } from './current-plan.js';

@@ -1,6 +1,6 @@
 import { Counter, Gauge, Histogram, Registry } from 'prom-client';
+import type { SourceResult } from '../context/options.js';
 import type { StatusResult } from '../health/status.js';
-import type { SourceResult } from '../options.js';
 import { OUTCOMES, STATUSES } from '../sources/state.js';
 import { groupBy } from '../util/collections.js';
 

@@ -1,5 +1,5 @@
-import type { FileState } from './types.js';
-import { REMOVED } from './types.js';
+import type { FileState } from '../storage/rows/shared-files.js';
+import { REMOVED } from '../storage/rows/shared-files.js';
 
 export type FileAction = 'none' | 'mark' | 'publish' | 'take' | 'conflict';
 

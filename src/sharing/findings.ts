@@ -1,9 +1,10 @@
 // What a sync tells the user about the files that are not in step.
+
+import { REMOVED, ROOT } from '../storage/rows/shared-files.js';
 import type { ConfigProblem } from '../util/errors.js';
 import { shellWord } from '../util/text.js';
 import { conflictsIn } from './conflicts.js';
 import type { FilePlan } from './plan.js';
-import { REMOVED, ROOT } from './types.js';
 
 export interface Findings {
   /** By path: the published texts that are used in place of this host's files. */

@@ -7,9 +7,9 @@ import { parseSettings } from '../config/settings.js';
 import { readThreads } from '../config/threads-file.js';
 import type { Content } from '../config/topic.js';
 import { parseTopic } from '../config/topic.js';
+import type { FileKey } from '../storage/rows/shared-files.js';
 import type { ConfigProblem } from '../util/errors.js';
 import { StoreError } from '../util/errors.js';
-import type { FileKey } from './types.js';
 
 export interface Host {
   root: string;

@@ -1,10 +1,10 @@
 // Which revision of each file the data root last had. The database knows that too, but only these go back with a backup.
 import { mkdirSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import type { FileKey } from '../storage/rows/shared-files.js';
 import { readIfPresent } from '../util/files/json-file.js';
 import { fingerprint } from '../util/hashes.js';
 import type { Note } from './decide.js';
-import type { FileKey } from './types.js';
 
 const MAX_NOTE_BYTES = 1024;
 

@@ -1,6 +1,8 @@
 // What a host is to do about each of its configuration files.
 import { join } from 'node:path';
 import { topicPaths } from '../config/data-root.js';
+import type { FileKey, FileState } from '../storage/rows/shared-files.js';
+import { REMOVED, ROOT } from '../storage/rows/shared-files.js';
 import type { ConfigProblem } from '../util/errors.js';
 import { readConfigText, Unreadable } from '../util/files/json-file.js';
 import { fingerprint } from '../util/hashes.js';
@@ -10,8 +12,6 @@ import { decide } from './decide.js';
 import type { Host } from './mistakes.js';
 import { mistakesIn } from './mistakes.js';
 import { modifiedMsOf, readNote } from './notes.js';
-import type { FileKey, FileState } from './types.js';
-import { REMOVED, ROOT } from './types.js';
 
 const TOPIC_FILES = ['topic.json', 'sources.json', 'rules.json', 'thread-seeds.json'];
 

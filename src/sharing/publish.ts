@@ -1,4 +1,4 @@
-import type { Context } from '../context.js';
+import type { Context } from '../context/context.js';
 
 export interface PublishResult {
   /** The paths of the files that every host now gets. */

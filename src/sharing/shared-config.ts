@@ -3,6 +3,9 @@ import { moveTopicAside, topicPaths } from '../config/data-root.js';
 import type { Retention } from '../config/retention.js';
 import { parseSettings, settingsFile } from '../config/settings.js';
 import type { TopicFiles } from '../config/topic-files.js';
+import type { ConfigSharing } from '../context/sharing.js';
+import type { FileState } from '../storage/rows/shared-files.js';
+import { REMOVED, ROOT } from '../storage/rows/shared-files.js';
 import type { ReadTx, SharedFiles, Storage, WriteTx } from '../storage/storage.js';
 import { groupBy } from '../util/collections.js';
 import { codeOf, StoreError } from '../util/errors.js';
@@ -13,8 +16,6 @@ import type { Host } from './mistakes.js';
 import type { FilePlan } from './plan.js';
 import { planTopic } from './plan.js';
 import { addRevision, markInStep, publish, take } from './transfer.js';
-import type { ConfigSharing, FileState } from './types.js';
-import { REMOVED, ROOT } from './types.js';
 
 const filesOf = (tx: ReadTx): SharedFiles => tx.sharedFiles as SharedFiles;
 

@@ -1,12 +1,12 @@
 // Moves one file's text between a data root and the database.
 import { renameSync } from 'node:fs';
+import type { FileKey, FileState } from '../storage/rows/shared-files.js';
+import { REMOVED } from '../storage/rows/shared-files.js';
 import type { SharedFiles } from '../storage/storage.js';
 import { replaceFile } from '../util/files/atomic.js';
 import { fingerprint } from '../util/hashes.js';
 import { modifiedMsOf, writeNote } from './notes.js';
 import type { FilePlan } from './plan.js';
-import type { FileKey, FileState } from './types.js';
-import { REMOVED } from './types.js';
 
 type Revision = Pick<FileState, 'hash' | 'revision'>;
 

@@ -1,5 +1,5 @@
 import type { Topic } from '../config/topic.js';
-import type { ConfigSharing } from './types.js';
+import type { ConfigSharing } from '../context/sharing.js';
 
 const lackedSecrets = ({ id, leftToOthers }: Topic): string[] =>
   [...(leftToOthers ?? [])].map(([source, cause]) => `${id}/${source} is left to the other hosts: ${cause} here.`);

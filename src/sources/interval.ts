@@ -1,8 +1,8 @@
 // How long after a success a source is due again.
 import type { Settings } from '../config/settings.js';
 import { PUSHED_TYPE } from '../config/source-schema.js';
+import type { IntervalReason, SourceState } from '../storage/rows/sources.js';
 import { SECOND } from '../util/time.js';
-import type { IntervalReason, SourceState } from './types.js';
 
 const USUAL_SECONDS = 1800;
 const RSSHUB_SECONDS = 600;

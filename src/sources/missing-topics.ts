@@ -2,7 +2,7 @@
 import { existsSync, lstatSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { rootFlagFor, topicPaths } from '../config/data-root.js';
-import type { Context } from '../context.js';
+import type { Context } from '../context/context.js';
 import type { WriteTx } from '../storage/storage.js';
 import type { ConfigProblem } from '../util/errors.js';
 import { shellWord } from '../util/text.js';

@@ -1,12 +1,12 @@
 import type { Settings } from '../config/settings.js';
 import type { Declaration, SourceConfig } from '../config/types.js';
+import type { SourceState } from '../storage/rows/sources.js';
 import { fingerprint } from '../util/hashes.js';
 import { compareText } from '../util/text.js';
 import { iso } from '../util/time.js';
 import type { Seed } from './seeds.js';
 import { CLEAN_HEALTH, NO_LEASE, NO_VALIDATORS, newSource } from './state.js';
 import { lifetime, pauseEnd } from './timing.js';
-import type { SourceState } from './types.js';
 
 export const readHash = ({ reading }: SourceConfig): string =>
   [reading.encoding, reading.timezone, reading.maxItems, reading.allowEmpty].join('|') +

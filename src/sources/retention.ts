@@ -1,6 +1,6 @@
 import { keepingAtLeast, RETENTION_KEYS } from '../config/retention.js';
 import type { Settings } from '../config/settings.js';
-import type { Context } from '../context.js';
+import type { Context } from '../context/context.js';
 
 /** No topic has this name. */
 const LOCK = { topic: '/retention' };

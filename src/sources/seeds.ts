@@ -1,13 +1,13 @@
 // On first sight of a topic, its sources start from what an existing source-health.json says.
 
 import * as z from 'zod';
+import type { SourceState, Status } from '../storage/rows/sources.js';
 import { parseDate } from '../util/dates/parse-date.js';
 import { ERROR_KINDS, errorLine } from '../util/failure.js';
 import { parseJson, readConfigText, Unreadable } from '../util/files/json-file.js';
 import { oneOf, wholeNumber } from '../util/typed.js';
 import { redact } from '../util/web/secrets.js';
 import { STATUSES } from './state.js';
-import type { SourceState, Status } from './types.js';
 
 /** What an existing source-health.json says about a source. */
 export interface Seed {

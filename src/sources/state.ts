@@ -1,6 +1,6 @@
 import { PUSHED_TYPE } from '../config/source-schema.js';
+import type { Outcome, SourceKey, SourceState, Status } from '../storage/rows/sources.js';
 import { fingerprint } from '../util/hashes.js';
-import type { Outcome, SourceKey, SourceState, Status } from './types.js';
 
 export const STATUSES = ['ok', 'degraded', 'error'] as const satisfies Status[];
 export const OUTCOMES = ['fetched', 'not_modified', 'failed', 'offline', 'skipped'] as const satisfies Outcome[];
@@ -88,3 +88,5 @@ export const topicIdOf = (key: SourceKey): string => key.slice(0, key.indexOf('/
 
 /** The address may hold a password, so this keeps just enough bits to tell a source's instances apart. */
 export const urlHash = (url: string): string => fingerprint(url).slice(0, 6);
+
+export const resetsOf = (state: SourceState): string[] => state.resets.split(' ').filter(Boolean);

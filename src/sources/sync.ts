@@ -1,17 +1,19 @@
 // Joins what a topic's files say with what the database holds.
+
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Settings } from '../config/settings.js';
 import type { Topic } from '../config/topic.js';
-import type { Context } from '../context.js';
+import type { Context } from '../context/context.js';
+import type { SourceState } from '../storage/rows/sources.js';
 import type { ReadTx, WriteTx } from '../storage/storage.js';
 import { uniqueBy } from '../util/collections.js';
 import { type ConfigProblem, describeProblem, StoreError } from '../util/errors.js';
 import { shorten } from '../util/text.js';
 import { iso } from '../util/time.js';
 import { missingTopics, outOfReachProblem } from './missing-topics.js';
+import { queueChanges } from './notifications.js';
 import { reconcile } from './reconcile.js';
 import { readSeeds } from './seeds.js';
-import type { SourceState } from './types.js';
 
 export interface TopicState {
   topic: Topic;
@@ -97,7 +99,7 @@ export async function writeTopic(
       state,
       at: iso(context.now()),
     }));
-    await context.queueChanges(tx, steps);
+    await queueChanges(tx, steps, context.configuration().settings);
     return { topic, sources, steps };
   };
   const { topic, sources, steps } = await context.storage.write({ topic: topicId }, apply, { patienceMs });

@@ -1,12 +1,12 @@
 import type { Settings } from '../config/settings.js';
+import type { WaitReason } from '../context/options.js';
+import type { SourceState } from '../storage/rows/sources.js';
 import { fingerprint } from '../util/hashes.js';
 import { DAY, HOUR, isAhead, iso, MINUTE, SECOND } from '../util/time.js';
 import { authorityOf } from '../util/web/links.js';
 import { pollInterval } from './interval.js';
-import type { SourceState } from './types.js';
 
 export type Freshness = 'fresh' | 'stale' | 'expired';
-export type WaitReason = 'not_due' | 'backoff' | 'paused' | 'retry_after' | 'leased';
 
 const REMEMBERED_SECRETS = 8;
 const LEASE_MARGIN = MINUTE;

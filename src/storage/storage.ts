@@ -1,9 +1,8 @@
 // All that the rest of the code knows about the database. test/storage/contract.ts holds an implementation to it.
 // Operations take and return sets of rows, because on a server each call is a round trip.
 
-import type { Appearance, DeclaredItem, Digest, DigestItem, ShownItem } from '../digests/types.js';
-import type { ExportState, ImportedFile } from '../exchange/types.js';
-import type { LoggedAttempt } from '../health/types.js';
+import type { Appearance, DeclaredItem, Digest, DigestItem, ShownItem } from './rows/digests.js';
+import type { ExportState, ImportedFile } from './rows/exchange.js';
 import type {
   Item,
   ItemKey,
@@ -15,10 +14,10 @@ import type {
   ItemSearch,
   KnownItem,
   WholeItem,
-} from '../items/types.js';
-import type { Notification } from '../notify/types.js';
-import type { FileKey, FileRevision, FileState } from '../sharing/types.js';
-import type { Lease, SourceKey, SourceState } from '../sources/types.js';
+} from './rows/items.js';
+import type { Notification } from './rows/notifications.js';
+import type { FileKey, FileRevision, FileState } from './rows/shared-files.js';
+import type { Lease, LoggedAttempt, SourceKey, SourceState } from './rows/sources.js';
 
 export type SqlValue = string | number | null;
 

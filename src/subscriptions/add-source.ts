@@ -1,5 +1,5 @@
 import { entryId } from '../config/list-editor.js';
-import type { Context } from '../context.js';
+import type { Context } from '../context/context.js';
 import { StoreError } from '../util/errors.js';
 import type { AddressOptions } from './addresses.js';
 import { checkAddress } from './addresses.js';

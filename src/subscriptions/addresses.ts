@@ -1,6 +1,6 @@
 // What adding a source and replacing its address have in common: the address is checked first.
 
-import type { Context } from '../context.js';
+import type { Context } from '../context/context.js';
 import type { Found, Trust } from './discover.js';
 import { findFeed } from './discover.js';
 

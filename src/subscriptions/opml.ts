@@ -3,7 +3,7 @@ import { isMaskedUrl } from '../config/masks.js';
 import { namesSecret } from '../config/secret-variables.js';
 import { PUSHED_TYPE } from '../config/source-schema.js';
 import type { Topic } from '../config/topic.js';
-import type { Context } from '../context.js';
+import type { Context } from '../context/context.js';
 import { readTopic, writeTopic } from '../sources/sync.js';
 import { isFirstSight } from '../util/collections.js';
 import { StoreError } from '../util/errors.js';

@@ -2,9 +2,9 @@
 import { unescape as percentDecode } from 'node:querystring';
 import { MASK } from '../config/masks.js';
 import type { SourceConfig } from '../config/types.js';
-import type { Context } from '../context.js';
+import type { Context } from '../context/context.js';
 import { shownMove } from '../refresh/source-reader.js';
-import type { SourceState } from '../sources/types.js';
+import type { SourceState } from '../storage/rows/sources.js';
 import { StoreError } from '../util/errors.js';
 import { SourceError } from '../util/failure.js';
 import { secretsInUrl, spellings } from '../util/web/secrets.js';

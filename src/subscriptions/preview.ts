@@ -1,5 +1,6 @@
-import type { Context } from '../context.js';
-import type { Entry, Suggestion } from '../feed/types.js';
+import type { Suggestion } from '../config/types.js';
+import type { Context } from '../context/context.js';
+import type { Entry } from '../storage/rows/items.js';
 import { redactUrl } from '../util/web/secrets.js';
 import type { AddressOptions } from './addresses.js';
 import { findFeed } from './discover.js';

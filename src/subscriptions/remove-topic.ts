@@ -1,6 +1,6 @@
 import { lstatSync } from 'node:fs';
 import { moveTopicAside, topicPaths } from '../config/data-root.js';
-import type { Context } from '../context.js';
+import type { Context } from '../context/context.js';
 import { removeSources } from '../sources/missing-topics.js';
 
 export interface RemoveTopicResult {

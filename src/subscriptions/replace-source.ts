@@ -1,6 +1,6 @@
 import type { ListEditor } from '../config/list-editor.js';
 import type { Topic } from '../config/topic.js';
-import type { Context } from '../context.js';
+import type { Context } from '../context/context.js';
 import { afterReset } from '../health/transitions.js';
 import { unmatchedColumn } from '../health/warnings.js';
 import { syncTopic } from '../sources/sync.js';

@@ -5,7 +5,7 @@ import { isNamed } from '../config/source-schema.js';
 import type { Thread } from '../config/threads-file.js';
 import { readThreads, THREAD_SEEDS_VERSION, threadQuery } from '../config/threads-file.js';
 import type { Topic } from '../config/topic.js';
-import type { Context } from '../context.js';
+import type { Context } from '../context/context.js';
 import { editTopicFile } from '../sources/sync.js';
 import type { ConfigProblem } from '../util/errors.js';
 import { describeProblem, StoreError } from '../util/errors.js';

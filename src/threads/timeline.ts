@@ -1,6 +1,6 @@
 import { threadMatcher, threadQuery } from '../config/threads-file.js';
 import type { Topic } from '../config/topic.js';
-import type { Context } from '../context.js';
+import type { Context } from '../context/context.js';
 import type { SourcedItem } from '../digests/candidates.js';
 import { withSource } from '../digests/candidates.js';
 import type { AlsoIn } from '../digests/rank.js';
@@ -10,7 +10,7 @@ import { Stories } from '../digests/stories/stories.js';
 import type { StoreEvent } from '../items/event.js';
 import { toEvent } from '../items/event.js';
 import { readTopic } from '../sources/sync.js';
-import type { SourceState } from '../sources/types.js';
+import type { SourceState } from '../storage/rows/sources.js';
 import type { PageOptions } from '../util/collections.js';
 import { pageOf, uniqueBy } from '../util/collections.js';
 import type { ThreadResult } from './edit-threads.js';

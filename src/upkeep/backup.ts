@@ -3,7 +3,7 @@ import { statSync } from 'node:fs';
 import { mkdir, open, rename, rm, stat } from 'node:fs/promises';
 import { dirname, resolve } from 'node:path';
 import { databaseFile } from '../config/data-root.js';
-import type { Context } from '../context.js';
+import type { Context } from '../context/context.js';
 import { damageInBackup, isBackupHeader, lineageOf } from '../storage/backup-file.js';
 import { codeOf, StoreError } from '../util/errors.js';
 import { flush } from '../util/files/atomic.js';

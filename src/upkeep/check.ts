@@ -1,11 +1,11 @@
 import { readFileSync } from 'node:fs';
 import * as z from 'zod';
 import type { Topic } from '../config/topic.js';
-import type { Context } from '../context.js';
+import type { Context } from '../context/context.js';
 import { authorOf } from '../exchange/archives.js';
 import { isActive } from '../sources/state.js';
 import { forEachTopic, readTopic, selectTopics } from '../sources/sync.js';
-import type { SourceState } from '../sources/types.js';
+import type { SourceState } from '../storage/rows/sources.js';
 import type { ConfigProblem } from '../util/errors.js';
 import { codeOf } from '../util/errors.js';
 import { eventId } from '../util/hashes.js';

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { topicPaths } from '../config/data-root.js';
-import type { Context } from '../context.js';
+import type { Context } from '../context/context.js';
 import { archiveNames, authorOf } from '../exchange/archives.js';
-import type { ExportState } from '../exchange/types.js';
+import type { ExportState } from '../storage/rows/exchange.js';
 import { shorten } from '../util/text.js';
 import { DAY, isAhead, iso } from '../util/time.js';
 

@@ -1,5 +1,5 @@
 import type { Topic } from '../config/topic.js';
-import type { Context } from '../context.js';
+import type { Context } from '../context/context.js';
 import { pruneArchives } from '../exchange/prune-archives.js';
 import { markTopicsFolder, missingTopics, removeSources } from '../sources/missing-topics.js';
 import { removed } from '../sources/reconcile.js';

@@ -1,8 +1,8 @@
 import type { Settings } from '../config/settings.js';
-import type { Digest } from '../digests/types.js';
-import type { ItemRange } from '../items/types.js';
-import type { SourceState } from '../sources/types.js';
-import { IMPORTED_GENERATION } from '../storage/rows.js';
+import { IMPORTED_GENERATION } from '../storage/common.js';
+import type { Digest } from '../storage/rows/digests.js';
+import type { ItemRange } from '../storage/rows/items.js';
+import type { SourceState } from '../storage/rows/sources.js';
 import { groupBy } from '../util/collections.js';
 import { DAY, isAhead, iso } from '../util/time.js';
 

@@ -1,4 +1,4 @@
-import type { Context } from '../context.js';
+import type { Context } from '../context/context.js';
 import { selectTopics, syncTopic } from '../sources/sync.js';
 import type { SqlValue } from '../storage/storage.js';
 import { isFirstSight } from '../util/collections.js';

@@ -4,7 +4,7 @@ import { text } from 'node:stream/consumers';
 import { expect, test, vi } from 'vitest';
 import { readTargets } from '../../src/config/notify-targets.js';
 import { webhookHeaders } from '../../src/notify/formats.js';
-import { queueChanges } from '../../src/notify/queue.js';
+import { queueChanges } from '../../src/sources/notifications.js';
 import { command } from '../helpers/command.js';
 import { feedOf } from '../helpers/feeds.js';
 import { DAY, dataRoot, HOUR, LATEST, MINUTE, START, world } from '../helpers/root.js';

@@ -6,7 +6,7 @@ import { toEntries } from '../../src/feed/entry.js';
 import { labelOf, toEvent } from '../../src/items/event.js';
 import { planGeneration, planHistory } from '../../src/items/generation.js';
 import { knownItemsFor } from '../../src/items/known.js';
-import { planNotification } from '../../src/notify/queue.js';
+import { planNotification } from '../../src/sources/notifications.js';
 import { newSource } from '../../src/sources/state.js';
 import { parseQuery } from '../../src/util/query/query.js';
 import { dataRoot } from '../helpers/root.js';

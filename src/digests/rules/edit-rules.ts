@@ -6,7 +6,7 @@ import type { Rule } from '../../config/rules-file.js';
 import { readRules } from '../../config/rules-file.js';
 import { isNamed } from '../../config/source-schema.js';
 import type { Topic } from '../../config/topic.js';
-import type { Context } from '../../context.js';
+import type { Context } from '../../context/context.js';
 import { editTopicFile, readTopic, unknownSource } from '../../sources/sync.js';
 import type { ConfigProblem } from '../../util/errors.js';
 import { StoreError } from '../../util/errors.js';

@@ -1,7 +1,7 @@
 import type { Rule } from '../../config/rules-file.js';
 import { isNamed } from '../../config/source-schema.js';
-import type { Item } from '../../items/types.js';
-import type { SourceState } from '../../sources/types.js';
+import type { Item } from '../../storage/rows/items.js';
+import type { SourceState } from '../../storage/rows/sources.js';
 import { groupBy } from '../../util/collections.js';
 import { endOfDate } from '../../util/dates/parse-date.js';
 import { QueryMatcher } from '../../util/query/matcher.js';

@@ -1,11 +1,11 @@
 // An item as the rules of stories see it: through an aggregator's link and the suffix on its headline.
 import { unescape as percentDecode } from 'node:querystring';
 import { newsTime } from '../../feed/entry.js';
-import type { SourceState } from '../../sources/types.js';
+import type { Article } from '../../storage/rows/digests.js';
+import type { SourceState } from '../../storage/rows/sources.js';
 import { HAN, normalize } from '../../util/text.js';
 import { HOUR } from '../../util/time.js';
 import { isWebUrl, linkKey } from '../../util/web/links.js';
-import type { Article } from '../types.js';
 
 export interface Telling<T extends Article = Article> {
   item: T;

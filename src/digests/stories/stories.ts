@@ -1,8 +1,8 @@
 // Groups items into stories: first by what is sure, and then by likeness.
 
-import type { ItemKey } from '../../items/types.js';
+import type { Article, DeclaredItem, Match } from '../../storage/rows/digests.js';
+import type { ItemKey } from '../../storage/rows/items.js';
 import { groupBy } from '../../util/collections.js';
-import type { Article, DeclaredItem, Match } from '../types.js';
 import type { Origin, Telling } from './article.js';
 import { headlineOf, headlineTellsStory, share, tellingOf } from './article.js';
 import { Likeness } from './likeness.js';

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import type { IngestFormat, Settings } from '../../config/settings.js';
 import { loadSettings, writeSettings } from '../../config/settings.js';
 import type { Topic } from '../../config/topic.js';
-import type { Context } from '../../context.js';
+import type { Context } from '../../context/context.js';
 import { forEachTopic, selectTopics, syncTopic } from '../../sources/sync.js';
 import type { ConfigProblem } from '../../util/errors.js';
 import { StoreError } from '../../util/errors.js';

@@ -3,7 +3,7 @@
 import { statSync } from 'node:fs';
 import * as z from 'zod';
 import type { Topic } from '../../config/topic.js';
-import type { Context } from '../../context.js';
+import type { Context } from '../../context/context.js';
 import { candidatesOf, earlierDigests } from '../../digests/candidates.js';
 import { record } from '../../digests/record.js';
 import { readTopic } from '../../sources/sync.js';

@@ -8,7 +8,7 @@ import { isBotWall } from '../../util/web/bot-wall.js';
 import { decodePage } from '../../util/web/decode.js';
 import { paragraphs } from '../entry.js';
 import { htmlToText } from '../html-text.js';
-import type { RawBody } from '../parser-thread.js';
+import type { RawBody } from '../types.js';
 import { parsePage } from './page-tree.js';
 
 export interface ArticleJob extends RawBody {

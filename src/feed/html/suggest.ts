@@ -1,8 +1,8 @@
 // Guesses which lists of links on a page are its news.
 
+import type { Suggestion } from '../../config/types.js';
 import { groupBy, isFirstSight, uniqueBy } from '../../util/collections.js';
 import { oneLine, shorten } from '../../util/text.js';
-import type { Suggestion } from '../types.js';
 import type { PageElement } from './html-list.js';
 import { allIn, elementText, firstIn, mainLink, parentOf } from './html-list.js';
 import type { PageTree } from './page-tree.js';

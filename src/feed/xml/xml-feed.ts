@@ -1,6 +1,6 @@
+import type { Entry } from '../../storage/rows/items.js';
 import { isWebUrl, resolveUrl } from '../../util/web/links.js';
 import type { Feed, FeedContext } from '../feed.js';
-import type { Entry } from '../types.js';
 import { expandDeclaredEntities } from './entities.js';
 import type { ParsedDocument } from './parse-xml.js';
 import { LOCAL_NAMES, mayBeOrdinary, parseOrdinary, parseRepairedDocument } from './parse-xml.js';

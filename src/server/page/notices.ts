@@ -1,6 +1,7 @@
 // What a press has done, in words.
+
+import type { SkipReason, SourceResult } from '../../context/options.js';
 import type { SourceStatus } from '../../health/source-status.js';
-import type { SkipReason, SourceResult } from '../../options.js';
 import type { RefreshResult } from '../../refresh/refresh.js';
 import type { StoreErrorCode } from '../../util/errors.js';
 import { describeProblem, type StoreError } from '../../util/errors.js';

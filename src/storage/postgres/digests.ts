@@ -1,7 +1,7 @@
 import type { SQL } from 'drizzle-orm';
 import { and, desc, eq, getTableColumns } from 'drizzle-orm';
-import type { Digest } from '../../digests/types.js';
-import { keyed } from '../rows.js';
+import { keyed } from '../common.js';
+import type { Digest } from '../rows/digests.js';
 import type { DigestReads, DigestWrites } from '../storage.js';
 import { declaredItem, digest, digestItem, sourceItem as item, source } from './schema.js';
 import type { Session } from './session.js';

@@ -1,8 +1,8 @@
 // The server writes the exported events itself, which spares decoding and encoding every text.
 import { sql } from 'drizzle-orm';
-import type { ItemRef } from '../../items/types.js';
-import type { SourceKey } from '../../sources/types.js';
-import { BETWEEN_EVENTS, EVENT_COLUMNS, eventOpening } from '../rows.js';
+import { BETWEEN_EVENTS, EVENT_COLUMNS, eventOpening } from '../common.js';
+import type { ItemRef } from '../rows/items.js';
+import type { SourceKey } from '../rows/sources.js';
 import type { SourceLabel } from '../storage.js';
 import type { Session } from './session.js';
 import { givenRows } from './statements.js';

@@ -1,7 +1,7 @@
 // What belongs to one host's data root: its exports, the archives that it has imported, and the shared files that it has.
 import type { SQL } from 'drizzle-orm';
 import { and, eq, getTableColumns } from 'drizzle-orm';
-import type { ExportState } from '../../exchange/types.js';
+import type { ExportState } from '../rows/exchange.js';
 import type { ExchangeReads, ExchangeWrites, SharedFiles } from '../storage.js';
 import { hostFile, hostTopic, importedFile, sharedFile } from './schema.js';
 import type { Session } from './session.js';

@@ -1,9 +1,9 @@
 import type { SQL } from 'drizzle-orm';
 import { and, desc, eq, getTableColumns, gt, ne, sql } from 'drizzle-orm';
-import type { Item, ItemKey, ItemRef } from '../../items/types.js';
-import type { SourceKey } from '../../sources/types.js';
 import { groupBy } from '../../util/collections.js';
-import { IMPORTED_GENERATION, keyed } from '../rows.js';
+import { IMPORTED_GENERATION, keyed } from '../common.js';
+import type { Item, ItemKey, ItemRef } from '../rows/items.js';
+import type { SourceKey } from '../rows/sources.js';
 import type { ItemReads } from '../storage.js';
 import { eventsJson } from './events-json.js';
 import { knownItemReads } from './known-items.js';

@@ -1,8 +1,8 @@
 import { and, eq, inArray, lte, sql } from 'drizzle-orm';
-import type { ItemWrite } from '../../items/types.js';
 import { chunksBySize } from '../../util/collections.js';
 import { MIB } from '../../util/limits.js';
-import { ITEM_LABELS, ITEM_PLACE, ITEM_TEXTS } from '../rows.js';
+import { ITEM_LABELS, ITEM_PLACE, ITEM_TEXTS } from '../common.js';
+import type { ItemWrite } from '../rows/items.js';
 import type { ItemWrites } from '../storage.js';
 import { counter, formerEvent, sourceItem as item, source } from './schema.js';
 import { addToIndex, indexEntry, removeFromIndex } from './search-index.js';

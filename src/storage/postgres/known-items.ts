@@ -1,7 +1,7 @@
 import type { SQL, SQLWrapper } from 'drizzle-orm';
 import { desc, getTableColumns, sql } from 'drizzle-orm';
-import type { ItemLookup, KnownItem } from '../../items/types.js';
-import { keyed } from '../rows.js';
+import { keyed } from '../common.js';
+import type { ItemLookup, KnownItem } from '../rows/items.js';
 import type { ItemReads } from '../storage.js';
 import { sourceItem as item } from './schema.js';
 import type { Session } from './session.js';

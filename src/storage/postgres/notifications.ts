@@ -1,5 +1,5 @@
 import { isNull, max } from 'drizzle-orm';
-import { keyed } from '../rows.js';
+import { keyed } from '../common.js';
 import type { NotifyReads, NotifyWrites } from '../storage.js';
 import { notification } from './schema.js';
 import type { Session } from './session.js';

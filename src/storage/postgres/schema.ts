@@ -14,9 +14,9 @@ import {
   primaryKey,
   uniqueIndex,
 } from 'drizzle-orm/pg-core';
-import type { Match } from '../../digests/types.js';
-import type { IntervalReason, Outcome, Status } from '../../sources/types.js';
 import type { ErrorKind } from '../../util/failure.js';
+import type { Match } from '../rows/digests.js';
+import type { IntervalReason, Outcome, Status } from '../rows/sources.js';
 
 /** It sorts by its bytes, as in SQLite, whatever the database's locale. */
 const text = customType<{ data: string }>({ dataType: () => 'text COLLATE "C"' });

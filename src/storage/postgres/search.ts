@@ -1,9 +1,9 @@
 import type { SQL } from 'drizzle-orm';
 import { and, eq, not, or, sql } from 'drizzle-orm';
-import type { ItemSearch } from '../../items/types.js';
 import { tokensOf } from '../../util/query/matcher.js';
 import type { Phrase, Query } from '../../util/query/query.js';
-import { MOST_SCORED, TITLE_WEIGHT } from '../rows.js';
+import { MOST_SCORED, TITLE_WEIGHT } from '../common.js';
+import type { ItemSearch } from '../rows/items.js';
 import { itemSearch as entry, sourceItem as item, source } from './schema.js';
 import { spacedOut, wordNumbers } from './search-index.js';
 import type { Session } from './session.js';

@@ -1,5 +1,5 @@
 import { and, desc, eq, notExists, sql } from 'drizzle-orm';
-import { keyed } from '../rows.js';
+import { keyed } from '../common.js';
 import type { SourceReads, SourceWrites } from '../storage.js';
 import { fetchLog, hostHold, source, sourceItem, topic } from './schema.js';
 import type { Session } from './session.js';

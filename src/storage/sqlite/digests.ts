@@ -1,6 +1,6 @@
 import { and, desc, eq, getTableColumns, sql } from 'drizzle-orm';
-import type { Digest } from '../../digests/types.js';
-import { keyed } from '../rows.js';
+import { keyed } from '../common.js';
+import type { Digest } from '../rows/digests.js';
 import type { DigestReads, DigestWrites } from '../storage.js';
 import type { Connection } from './connection.js';
 import { declaredItem, digest, digestItem, sourceItem as item, source } from './schema.js';

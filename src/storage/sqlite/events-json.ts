@@ -1,10 +1,10 @@
 // SQLite writes the exported events itself: decoding and encoding every text is a quarter of an idle refresh.
 
 import { sql } from 'drizzle-orm';
-import type { ItemRef } from '../../items/types.js';
-import type { SourceKey } from '../../sources/types.js';
 import { runsOf } from '../../util/collections.js';
-import { BETWEEN_EVENTS, EVENT_COLUMNS, eventOpening } from '../rows.js';
+import { BETWEEN_EVENTS, EVENT_COLUMNS, eventOpening } from '../common.js';
+import type { ItemRef } from '../rows/items.js';
+import type { SourceKey } from '../rows/sources.js';
 import type { SourceLabel } from '../storage.js';
 import type { Connection } from './connection.js';
 import { sourceItem as item } from './schema.js';

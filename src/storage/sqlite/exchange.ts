@@ -1,5 +1,5 @@
 import { and, eq } from 'drizzle-orm';
-import type { ExportState } from '../../exchange/types.js';
+import type { ExportState } from '../rows/exchange.js';
 import type { ExchangeReads, ExchangeWrites } from '../storage.js';
 import type { Connection } from './connection.js';
 import { importedFile, topic } from './schema.js';

@@ -1,7 +1,7 @@
 import type { SQL } from 'drizzle-orm';
 import { and, between, desc, eq, getTableColumns, gt, gte, ne, or, type SQLWrapper, sql } from 'drizzle-orm';
-import type { Item } from '../../items/types.js';
-import { IMPORTED_GENERATION, keyed } from '../rows.js';
+import { IMPORTED_GENERATION, keyed } from '../common.js';
+import type { Item } from '../rows/items.js';
 import type { ItemReads } from '../storage.js';
 import type { Connection } from './connection.js';
 import { readCounter } from './counters.js';

@@ -1,7 +1,7 @@
 import { and, eq, inArray, lte, sql } from 'drizzle-orm';
-import type { ItemWrite } from '../../items/types.js';
-import type { Indexed } from '../rows.js';
-import { ITEM_LABELS, ITEM_PLACE, ITEM_TEXTS } from '../rows.js';
+import type { Indexed } from '../common.js';
+import { ITEM_LABELS, ITEM_PLACE, ITEM_TEXTS } from '../common.js';
+import type { ItemWrite } from '../rows/items.js';
 import type { ItemWrites } from '../storage.js';
 import type { Connection } from './connection.js';
 import { readCounter, setCounter } from './counters.js';

@@ -11,9 +11,9 @@ import {
   text,
   uniqueIndex,
 } from 'drizzle-orm/sqlite-core';
-import type { Match } from '../../digests/types.js';
-import type { IntervalReason, Outcome, Status } from '../../sources/types.js';
 import type { ErrorKind } from '../../util/failure.js';
+import type { Match } from '../rows/digests.js';
+import type { IntervalReason, Outcome, Status } from '../rows/sources.js';
 
 const flag = () => integer({ mode: 'boolean' }).notNull();
 

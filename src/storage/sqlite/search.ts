@@ -1,7 +1,7 @@
 import { and, eq, type SQL, sql } from 'drizzle-orm';
-import type { ItemSearch } from '../../items/types.js';
 import type { Query } from '../../util/query/query.js';
-import { MOST_SCORED, TITLE_WEIGHT } from '../rows.js';
+import { MOST_SCORED, TITLE_WEIGHT } from '../common.js';
+import type { ItemSearch } from '../rows/items.js';
 import type { Connection } from './connection.js';
 import { sourceItem as item, source } from './schema.js';
 

@@ -1,5 +1,5 @@
 import { and, desc, eq, getTableColumns, lte, notExists, sql } from 'drizzle-orm';
-import { keyed } from '../rows.js';
+import { keyed } from '../common.js';
 import type { SourceReads, SourceWrites } from '../storage.js';
 import type { Connection } from './connection.js';
 import { fetchLog, hostHold, source, sourceItem, topic } from './schema.js';

@@ -4,7 +4,7 @@ import type Sqlite from 'better-sqlite3';
 import type { SQL } from 'drizzle-orm';
 import { Column, getTableColumns, is, Param, Placeholder, type SQLWrapper, sql, type Table } from 'drizzle-orm';
 import type { BetterSQLite3Database } from 'drizzle-orm/better-sqlite3';
-import type { Keyed } from '../rows.js';
+import type { Keyed } from '../common.js';
 import type { Connection } from './connection.js';
 
 export const param = sql.placeholder;

@@ -1,5 +1,5 @@
-import type { SourceKey, Status } from '../sources/types.js';
-import type { ErrorKind } from '../util/failure.js';
+import type { ErrorKind } from '../../util/failure.js';
+import type { SourceKey, Status } from './sources.js';
 
 /** One change of status, for one target. */
 export interface Notification {

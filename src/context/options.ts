@@ -1,9 +1,8 @@
 import type { LookupFunction } from 'node:net';
 import type { Dispatcher } from 'undici';
-import type { SettingsOptions } from './config/settings.js';
-import type { WaitReason } from './sources/timing.js';
-import type { Outcome, Status } from './sources/types.js';
-import type { ErrorKind } from './util/failure.js';
+import type { SettingsOptions } from '../config/settings.js';
+import type { Outcome, Status } from '../storage/rows/sources.js';
+import type { ErrorKind } from '../util/failure.js';
 
 /** One item from an adapter. It needs a title, some text or a link; other keys are kept. */
 export interface AdapterItem {
@@ -25,6 +24,8 @@ export type Adapter = (request: {
   source: Record<string, unknown>;
   signal: AbortSignal;
 }) => Promise<AdapterItem[]> | AdapterItem[];
+
+export type WaitReason = 'not_due' | 'backoff' | 'paused' | 'retry_after' | 'leased';
 
 export type SkipReason =
   WaitReason | 'rate_limited' | 'lease_lost' | 'changed' | 'disabled' | 'pushed' | 'no_adapter' | 'dry_run';

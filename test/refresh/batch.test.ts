@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { batched } from '../../src/util/batch.js';
+import { batched } from '../../src/refresh/batch.js';
 
 test('jobs past the limit go in later batches, and each gets its own result', async () => {
   const batches = [];

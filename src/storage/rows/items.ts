@@ -1,6 +1,32 @@
-import type { Entry } from '../feed/types.js';
-import type { SourceKey } from '../sources/types.js';
-import type { Query } from '../util/query/query.js';
+import type { Query } from '../../util/query/query.js';
+import type { SourceKey } from './sources.js';
+
+/** An entry ready to be matched and stored. */
+export interface Entry {
+  guid: string | null;
+  url: string;
+  title: string;
+  description: string;
+  /** The full text, where it is more than the description. */
+  content: string | null;
+  published_at: string | null;
+  source_name: string | null;
+  /** A JSON object with at least one key. */
+  extra: string | null;
+  author: string | null;
+  /** These two are JSON lists with at least one element. */
+  categories: string | null;
+  enclosures: string | null;
+  comments_url: string | null;
+  image_url: string | null;
+  event_id: string;
+  content_hash: string;
+  /** Over the exact title and texts, so that an edit is noticed without reading the stored ones. */
+  text_hash: string;
+  /** Another entry of the same fetch had this guid, so it identifies nothing. */
+  guid_shared: boolean;
+  link_shared: boolean;
+}
 
 /** A stored item, without its full text. */
 export interface Item {

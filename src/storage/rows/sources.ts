@@ -1,4 +1,4 @@
-import type { ErrorKind } from '../util/failure.js';
+import type { ErrorKind } from '../../util/failure.js';
 
 export type Status = 'ok' | 'degraded' | 'error';
 export type Outcome = 'fetched' | 'not_modified' | 'failed' | 'offline' | 'skipped';
@@ -84,3 +84,20 @@ export type Lease = Pick<SourceState, 'source_id' | 'refresh_owner' | 'refresh_l
 
 /** Its own `ttl_seconds`, the default, what the server asks for, a window that turns over fast, or few new items. */
 export type IntervalReason = 'configured' | 'default' | 'server' | 'busy' | 'quiet';
+
+/** A row of `fetch_log`. */
+export interface LoggedAttempt {
+  source_id: SourceKey;
+  attempt: number;
+  started_at: string;
+  outcome: Exclude<Outcome, 'skipped'>;
+  http_status: number | null;
+  duration_ms: number;
+  bytes: number | null;
+  new_items: number;
+  updated_items: number;
+  error: string | null;
+  error_kind: ErrorKind | null;
+  status_before: Status;
+  status_after: Status;
+}

@@ -1,4 +1,4 @@
-import type { SourceKey } from '../sources/types.js';
+import type { SourceKey } from './rows/sources.js';
 import type { SourceLabel } from './storage.js';
 
 /** The exported Drizzle tables type `source_id` as plain text, so that users can compare it with any string. */

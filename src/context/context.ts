@@ -1,20 +1,18 @@
-import type { Configuration } from './config/settings.js';
-import { loadSettings, parseSettings, settingsFile } from './config/settings.js';
-import { TopicFiles } from './config/topic-files.js';
-import { ParserThread } from './feed/parser-thread.js';
-import type { HttpClient } from './fetch/http.js';
-import { Slots } from './fetch/slots.js';
-import type { StatusStep } from './notify/queue.js';
-import { queueChanges } from './notify/queue.js';
+import type { Configuration } from '../config/settings.js';
+import { loadSettings, parseSettings, settingsFile } from '../config/settings.js';
+import { TopicFiles } from '../config/topic-files.js';
+import { ParserThread } from '../feed/parser-thread.js';
+import type { HttpClient } from '../fetch/http.js';
+import { Slots } from '../fetch/slots.js';
+import type { SourceState, Status } from '../storage/rows/sources.js';
+import type { Storage } from '../storage/storage.js';
+import type { LinkedAbort } from '../util/abort.js';
+import { linkedAbort } from '../util/abort.js';
+import { callListener } from '../util/listeners.js';
 import type { StoreOptions } from './options.js';
-import type { ConfigSharing } from './sharing/types.js';
-import { NOT_SHARED } from './sharing/types.js';
-import type { SourceState, Status } from './sources/types.js';
-import type { Storage, WriteTx } from './storage/storage.js';
-import type { LinkedAbort } from './util/abort.js';
-import { linkedAbort } from './util/abort.js';
-import { callListener } from './util/listeners.js';
-import { Turns } from './util/turns.js';
+import type { ConfigSharing } from './sharing.js';
+import { NOT_SHARED } from './sharing.js';
+import { Turns } from './turns.js';
 
 /** What all features of one open store share. */
 export class Context {
@@ -54,15 +52,11 @@ export class Context {
   async newHttpClient(signal: AbortSignal): Promise<HttpClient> {
     const { dispatcher, lookup } = this.options;
     const { user_agent: userAgent, allowed_networks: allowedNetworks } = this.configuration().settings;
-    const http = await import('./fetch/http.js');
+    const http = await import('../fetch/http.js');
     return new http.HttpClient({ dispatcher, lookup, userAgent, allowedNetworks, now: this.now, signal });
   }
 
-  /** Inside the transaction that changes the statuses. `announce` comes after it. */
-  queueChanges(tx: WriteTx, steps: StatusStep[]): Promise<void> {
-    return queueChanges(tx, steps, this.configuration().settings);
-  }
-
+  /** After the transaction that changed the status. */
   announce(from: Status, after: SourceState): void {
     if (from === after.status) return;
     const { topic_id, id: source_id, name, status: to, last_error: error } = after;

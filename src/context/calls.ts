@@ -1,4 +1,4 @@
-import { explainFileError, StoreError } from './errors.js';
+import { explainFileError, StoreError } from '../util/errors.js';
 
 type Method = (...args: never[]) => Promise<unknown>;
 

@@ -1,5 +1,5 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { chunksBySize } from './collections.js';
+import { chunksBySize } from '../util/collections.js';
 
 interface Waiting<Job, Result> {
   job: Job;

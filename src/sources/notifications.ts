@@ -3,12 +3,12 @@
 import { randomUUID } from 'node:crypto';
 import { readTargets } from '../config/notify-targets.js';
 import type { Settings } from '../config/settings.js';
-import { resetsOf } from '../health/transitions.js';
-import type { SourceState, Status } from '../sources/types.js';
+import type { Notification } from '../storage/rows/notifications.js';
+import type { SourceState, Status } from '../storage/rows/sources.js';
 import type { WriteTx } from '../storage/storage.js';
 import { groupBy, uniqueBy } from '../util/collections.js';
 import { HOUR, isAhead, iso } from '../util/time.js';
-import type { Notification } from './types.js';
+import { resetsOf } from './state.js';
 
 export interface StatusStep {
   from: Status;

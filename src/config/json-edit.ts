@@ -1,7 +1,7 @@
 // Edits JSON text in place. jsonc-parser's own `modify` reformats the lines around an edit, and a removal takes
 // the neighbouring comments with it; these touch only the characters that they must.
 import { createScanner, type Node } from 'jsonc-parser';
-import { canonicalKey } from '../typed.js';
+import { canonicalKey } from '../util/typed.js';
 
 const endOf = (node: Node): number => node.offset + node.length;
 const splice = (text: string, from: number, to: number, insert: string): string =>

@@ -1,5 +1,5 @@
-import type { ItemKey } from '../items/types.js';
-import type { SourceKey } from '../sources/types.js';
+import type { ItemKey } from './items.js';
+import type { SourceKey } from './sources.js';
 
 /** What is compared, in a candidate and in a digest's memory alike. */
 export interface Article {
