@@ -19,7 +19,8 @@ import { isInForce, ruleMatcher } from './rules/match-rules.js';
 import type { Telling } from './stories/article.js';
 import { Stories } from './stories/stories.js';
 
-export interface Candidate extends SourcedItem {
+/** An item without its longer texts, which would be most of the memory. */
+export interface Candidate extends Omit<SourcedItem, 'description' | 'author' | 'categories'> {
   /** The rules that hit it. */
   rules: Rule[];
   threads: Thread[];
@@ -51,6 +52,11 @@ const NONE: never[] = [];
 /** Most items have none, and an empty list for each adds up. */
 const orNone = <T>(list: T[]): T[] => (list.length > 0 ? list : NONE);
 
+/** All items of a source share its one copy of the id. */
+function withoutTexts({ description, author, categories, ...rest }: SourcedItem) {
+  return { ...rest, source_id: rest.source.source_id };
+}
+
 function wordsMatcher(q: string | undefined): (item: Item) => boolean {
   if (q === undefined) return () => true;
   const matcher = new QueryMatcher<true>();
@@ -68,7 +74,6 @@ function toStory(all: Telling<Candidate>[], memory: Memory): Story | null {
   return { members, boosts, threads, repeat, last_shown_at, updated: members.some(({ item }) => item.updated) };
 }
 
-/** The candidates come back without their descriptions, which would be most of the memory. See `restoreTexts`. */
 export async function gather(
   tx: ReadTx,
   state: TopicState,
@@ -86,18 +91,15 @@ export async function gather(
   const isWanted = wordsMatcher(options.q);
 
   for await (const item of candidatesOf(tx, sources, digests[0], now)) {
-    const { description, source } = item;
-    const found = {
+    const { source } = item;
+    const candidate = {
+      ...withoutTexts(item),
       rules: orNone(rulesHitting(item, source)),
       threads: orNone(threadsOf(item)),
       wanted: isWanted(item),
       updated: memory.isUpdated(item),
-      description: '',
-      author: null,
-      categories: null,
-      source_id: source.source_id,
     };
-    stories.add(Object.assign(item, found), description, source);
+    stories.add(candidate, item.description, source);
   }
 
   const groups = stories.group();
@@ -112,9 +114,11 @@ export async function gather(
 }
 
 /** `tx` is the transaction that gathered them. */
-export async function restoreTexts(tx: ReadTx, candidates: Candidate[]): Promise<void> {
+export async function descriptionsOf(tx: ReadTx, candidates: Candidate[]): Promise<Map<Candidate, string>> {
+  const descriptions = new Map<Candidate, string>();
   for (const some of chunks(candidates, 1000)) {
-    for (const [i, { description }] of (await tx.items(some)).entries())
-      (some[i] as Candidate).description = description;
+    const items = await tx.items(some);
+    for (const [i, candidate] of some.entries()) descriptions.set(candidate, items[i]?.description ?? '');
   }
+  return descriptions;
 }

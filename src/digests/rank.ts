@@ -9,9 +9,9 @@ import type { Match } from '../storage/rows/digests.js';
 import type { ReadTx } from '../storage/storage.js';
 import type { ConfigProblem } from '../util/errors.js';
 import { StoreError } from '../util/errors.js';
-import type { RecordOptions, SourcedItem } from './candidates.js';
+import type { RecordOptions } from './candidates.js';
 import type { Candidate, Gathered, Story } from './gather.js';
-import { gather, restoreTexts } from './gather.js';
+import { descriptionsOf, gather } from './gather.js';
 import type { Recollection } from './memory.js';
 import type { ScoredStory, Why } from './score.js';
 import { defaultScore, finalScore, scoreStories } from './score.js';
@@ -70,7 +70,7 @@ type Member = Telling<Candidate>;
 
 const DEFAULT_LIMIT = 15;
 
-export const alsoIn = (item: SourcedItem, match: Match): AlsoIn => ({
+export const alsoIn = (item: Pick<Candidate, 'source' | 'event_id' | 'url' | 'title'>, match: Match): AlsoIn => ({
   source_id: item.source.id,
   event_id: item.event_id,
   url: item.url,
@@ -81,6 +81,8 @@ export const alsoIn = (item: SourcedItem, match: Match): AlsoIn => ({
 /** The stories of one call, from their default scores to the page of events. */
 class Ranking {
   private readonly stories: ScoredStory[];
+  /** Of the items that the caller or its scorer will see. */
+  descriptions = new Map<Candidate, string>();
   private readonly given = new Map<Member, number>();
 
   constructor(
@@ -170,8 +172,9 @@ class Ranking {
 
   private scorable({ members, why }: ScoredStory, member: Member): ScorableEvent {
     const others = members.filter((other) => other !== member);
+    const description = this.descriptions.get(member.item) ?? '';
     return {
-      ...toEvent(member.item, member.item.source, this.state.topic.language),
+      ...toEvent({ ...member.item, description }, member.item.source, this.state.topic.language),
       base_score: defaultScore(why),
       also_in: others.map((other) => alsoIn(other.item, this.gathered.matchOf(other, member, members))),
     };
@@ -184,7 +187,7 @@ export async function rank(context: Context, topic: Topic, options: CheckedOptio
   const ranking = await readTopic(context, topic, async (state, tx) => {
     const ranking = new Ranking(await gather(tx, state, options, now), state, options, now);
     if (typeof scores !== 'function') await ranking.applyScores(scores);
-    await restoreTexts(
+    ranking.descriptions = await descriptionsOf(
       tx,
       typeof scores === 'function' ? ranking.items : ranking.page().map(({ lead }) => lead.item),
     );
@@ -195,8 +198,8 @@ export async function rank(context: Context, topic: Topic, options: CheckedOptio
   return ranking.result();
 }
 
-/** The item that leads each story which no digest has shown, best first, without its description. */
-export async function unshownLeads(tx: ReadTx, state: TopicState, now: number): Promise<SourcedItem[]> {
+/** The item that leads each story which no digest has shown, best first. */
+export async function unshownLeads(tx: ReadTx, state: TopicState, now: number): Promise<Candidate[]> {
   const ranking = new Ranking(await gather(tx, state, {}, now), state, { repeats: 'skip', limit: Infinity }, now);
   return ranking
     .page()

@@ -93,6 +93,11 @@ function differingRuns(one: string[], other: string[]): { runs: [string[], strin
   return { runs: [one.slice(start, one.length - end), other.slice(start, other.length - end)], same: start + end };
 }
 
+const LEAST_TEMPLATE_CHARACTERS = 4;
+const LEAST_WORD_CHARACTERS = 2;
+/** Two Chinese words with more of their characters in common are forms of one. */
+const MOST_SHARED = 1 / 3;
+
 /** Outlets never word a headline that much alike. Two that differ in one place alone come from one template. */
 function differInOnePlace(a: Headline, b: Headline): boolean {
   const isHan = a.words.some((word) => word.kind === 'han');
@@ -105,13 +110,9 @@ function differInOnePlace(a: Headline, b: Headline): boolean {
   const [shorter, longer] = [Math.min(one.length, other.length), Math.max(one.length, other.length)];
   if (isHan) {
     const common = one.filter((unit) => other.includes(unit)).length;
-    return (
-      !areSynonyms(one.join(''), other.join('')) &&
-      same >= 4 &&
-      shorter >= 2 &&
-      longer <= same &&
-      common * 3 < shorter
-    );
+    const hasTemplate = same >= LEAST_TEMPLATE_CHARACTERS && longer <= same;
+    const isAnotherWord = shorter >= LEAST_WORD_CHARACTERS && common < shorter * MOST_SHARED;
+    return hasTemplate && isAnotherWord && !areSynonyms(one.join(''), other.join(''));
   }
   const [own, others] = [one.filter((it) => a.terms.has(it)), other.filter((it) => b.terms.has(it))];
   const isRewording = own.some((word) =>
