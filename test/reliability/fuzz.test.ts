@@ -1,5 +1,6 @@
 // Damages good input at random. Each reader must give a result or its own kind of error, and nothing else.
 import fc from 'fast-check';
+import { parse } from 'jsonc-parser';
 import { expect, test } from 'vitest';
 import { parseTopic } from '../../src/config/topic.js';
 import { readIngest } from '../../src/exchange/ingest-file.js';
@@ -125,26 +126,50 @@ test('dates', () => {
   );
 });
 
-test('configuration', () => {
-  const sample = JSON.stringify({
-    sources: [
-      {
-        id: 'a',
-        url: 'https://u:p@a.example/?key=1',
-        headers: { a: 'b' },
-        proxy: 'http://p:1',
-        timezone: '+08:00',
-        encoding: 'gbk',
-      },
-      { id: 'b', type: 'rsshub', route: '/r', instance_urls: ['http://h'], max_items: '5' },
-    ],
-  });
+const ENTRIES = [
+  {
+    id: 'a',
+    url: 'https://u:p@a.example/?key=1',
+    headers: { a: 'b' },
+    proxy: 'http://p:1',
+    timezone: '+08:00',
+    encoding: 'gbk',
+  },
+  { id: 'b', type: 'rsshub', route: '/r', instance_urls: ['http://h'], max_items: '5' },
+];
+const topicOf = (text) => parseTopic('/root', 't', null, text).next().value;
+const usedOrNamed = (topic) => [
+  ...topic.sources.map(({ id }) => id),
+  ...new Set(topic.problems.map(({ source }) => source)),
+];
+
+test('configuration: a file is refused whole, or each of its entries is used or named', () => {
   fc.assert(
-    fc.property(damaged(sample), (text) => {
-      const topic = parseTopic('/root', 't', null, text).next().value;
-      expect(
-        topic.unreadable !== null || topic.sources.length + topic.problems.length > 0 || !text.includes('[{'),
-      ).toBe(true);
+    fc.property(damaged(JSON.stringify({ sources: ENTRIES })), (text) => {
+      const errors = [];
+      const file = parse(text, errors, { allowTrailingComma: true });
+      const topic = topicOf(text);
+      if (errors.length > 0) expect(topic.unreadable).not.toBeNull();
+      else if (Array.isArray(file?.sources)) expect(topic.unreadable).toBeNull();
+      // The key may be spelled loosely, so the list is found by its type.
+      const entries = topic.unreadable ? [] : Object.values(file).find(Array.isArray);
+      expect(usedOrNamed(topic)).toHaveLength(entries.length);
+    }),
+  );
+});
+
+// Most damage to the text breaks the JSON. Damage to one value reaches the checks of an entry.
+test('configuration: an entry with a damaged value is used or named, and costs no other', () => {
+  const fields = ENTRIES.flatMap((entry) => Object.keys(entry).map((key) => [entry, key]));
+  const damagedEntry = fc
+    .constantFrom(...fields)
+    .chain(([entry, key]) => damaged(String(entry[key])).map((value) => ({ ...entry, [key]: value })));
+  const intact = (id) => ({ id, url: `https://${id}.example/` });
+  fc.assert(
+    fc.property(damagedEntry, (entry) => {
+      const topic = topicOf(JSON.stringify({ sources: [intact('before'), entry, intact('after')] }));
+      expect(usedOrNamed(topic)).toHaveLength(3);
+      expect([topic.sources[0].id, topic.sources.at(-1).id]).toEqual(['before', 'after']);
     }),
   );
 });
@@ -165,13 +190,20 @@ test('ingest files', () => {
   );
 });
 
-test('OPML', () => {
+test('OPML: what is read is clean, and damage costs no outline before or after it', () => {
   const sample =
     '<opml><body><outline text="F"><outline text="A &amp; B" xmlUrl="https://a.example/"/></outline></body></opml>';
+  const intact = (name) => `<outline text="${name}" xmlUrl="https://${name}.example/"/>`;
   fc.assert(
-    fc.property(damaged(sample), (text) =>
-      readOpml(Buffer.from(text)).every(({ name, url }) => !url.includes('"') && !/\p{Cc}/u.test(name)),
-    ),
+    fc.property(damaged(sample), (text) => {
+      const outlines = readOpml(Buffer.from(intact('before') + text + intact('after')));
+      expect(outlines[0]).toEqual({ name: 'before', url: 'https://before.example/' });
+      expect(outlines.at(-1)).toEqual({ name: 'after', url: 'https://after.example/' });
+      for (const { name, url } of [...outlines, ...readOpml(Buffer.from(text))]) {
+        expect(url).not.toContain('"');
+        expect(name).not.toMatch(/\p{Cc}/u);
+      }
+    }),
   );
 });
 
