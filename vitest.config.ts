@@ -6,28 +6,44 @@ const project = (name: string, include: string[], more = {}) => ({
     include,
     testTimeout: 120_000,
     hookTimeout: 120_000,
+    // Files share a process, so the library is loaded once. The setup file undoes what each test changes there.
+    isolate: false,
     setupFiles: ['test/helpers/setup.ts'],
     ...more,
   },
 });
 
+/** Long simulations and heavy input, which together take as long as all other tests. */
+const SLOW = [
+  'test/digests/month.test.ts',
+  'test/fetch/hostile.test.ts',
+  'test/reliability/{fuzz,growth,processes}.test.ts',
+];
+
 export default defineConfig({
   test: {
     // Vitest would leave one of two cores idle.
     maxWorkers: '100%',
+    // Failures and totals only. `--reporter=default` gives each file's time.
+    reporters: [['minimal', { silent: false }]],
     projects: [
       // `npm test`: needs nothing but this checkout.
-      project('product', ['test/**/*.test.ts'], { exclude: ['test/{corpus,browser,package,postgres}/**'] }),
+      project('product', ['test/**/*.test.ts'], {
+        exclude: ['test/{corpus,browser,package,postgres}/**', ...SLOW],
+      }),
+      project('slow', SLOW),
       // The features again, on a private server. What is left out is about parsing, or about the SQLite file.
       project('postgres', ['test/**/*.test.ts'], {
         exclude: [
           'test/{corpus,browser,package,storage,reliability,util,feed,fetch}/**',
-          'test/{docs,upkeep/loss,digests/month}.test.ts',
+          'test/{docs,upkeep/loss}.test.ts',
+          ...SLOW,
         ],
         globalSetup: ['test/postgres/server.mjs'],
       }),
       project('corpus', ['test/corpus/*.test.ts']),
-      project('browser', ['test/browser/*.test.ts']),
+      // Each file starts and closes a browser by importing browser.ts, which therefore has to run again.
+      project('browser', ['test/browser/*.test.ts'], { isolate: true }),
       project('package', ['test/package/*.test.ts'], { testTimeout: 1_200_000 }),
       project('stress', ['test/reliability/*.test.ts'], { env: { STRESS: '1' }, testTimeout: 3_600_000 }),
     ],

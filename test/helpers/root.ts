@@ -2,7 +2,7 @@ import { mkdirSync, mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import Sqlite from 'better-sqlite3';
-import { onTestFinished, TestRunner } from 'vitest';
+import { onTestFinished, TestRunner, vi } from 'vitest';
 import { openStore } from '../../src/index.js';
 import { newDatabase, psql } from '../postgres/server.mjs';
 import { feedServer } from './server.js';
@@ -63,7 +63,7 @@ export function dataRoot(sources?) {
     },
   };
   // For threads and programs that a test starts.
-  process.env.SKRYA_DATABASE_URL = root.databaseUrl;
+  vi.stubEnv('SKRYA_DATABASE_URL', root.databaseUrl);
   if (sources) root.setSources(sources);
   return root;
 }

@@ -1,4 +1,5 @@
 import fc from 'fast-check';
+import { afterEach, vi } from 'vitest';
 
 // Tests talk to loopback only, whatever proxy or data root the machine has.
 for (const name of Object.keys(process.env)) {
@@ -6,3 +7,11 @@ for (const name of Object.keys(process.env)) {
 }
 
 fc.configureGlobal({ seed: 20260517, numRuns: process.env.STRESS ? 20_000 : 300 });
+
+// Files share a process, so no test may leave anything for the next, not even one that fails halfway.
+afterEach(() => {
+  vi.useRealTimers();
+  vi.restoreAllMocks();
+  vi.unstubAllEnvs();
+  vi.unstubAllGlobals();
+});
