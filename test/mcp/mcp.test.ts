@@ -26,7 +26,7 @@ async function connect(root) {
 }
 
 test('a real client calls each tool', async () => {
-  const server = await feedServer({ '/feed': feedOf('one'), '/new': feedOf('two') });
+  const server = await feedServer({ '/feed': feedOf('one'), '/new': feedOf('two'), '/other': feedOf('three') });
   const root = dataRoot([
     { id: 'a', url: server.url() },
     { id: 'b', url: server.url('/none') },
@@ -66,8 +66,8 @@ test('a real client calls each tool', async () => {
     items: [{}],
   });
   expect(await call('add_source', { url: server.url('/new'), id: 'c' })).toMatchObject({ source_id: 'c' });
-  expect(await call('replace_source', { id: 'b', url: server.url('/new') })).toMatchObject({
-    source: { url: server.url('/new') },
+  expect(await call('replace_source', { id: 'b', url: server.url('/other') })).toMatchObject({
+    source: { url: server.url('/other') },
   });
 
   expect(await call('list_digests')).toMatchObject({ digests: [{ recorded: 2 }] });

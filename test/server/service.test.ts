@@ -7,7 +7,7 @@ import { dataRoot, SOURCES } from '../helpers/root.js';
 import { feedServer, hang } from '../helpers/server.js';
 
 async function running(env = {}) {
-  const server = await feedServer({ '/feed': feedOf('one'), '/new': feedOf('two') });
+  const server = await feedServer({ '/feed': feedOf('one'), '/new': feedOf('two'), '/other': feedOf('three') });
   const root = dataRoot([
     { id: 'a', url: server.url() },
     { id: 'b/坏', url: server.url('/none') },
@@ -78,7 +78,7 @@ test('each route does its job', async () => {
   root.write('store.json', { allowed_networks: ['127.0.0.0/8'] });
   await ok('POST /api/sources/preview', { url: server.url('/new') }, { type: 'rss', items: [{}] });
   await ok('POST ~/sources', { url: server.url('/new'), id: 'c' }, { source_id: 'c' });
-  await ok(`PATCH ${broken}`, { url: server.url('/new'), enabled: false }, { source: { enabled: false } });
+  await ok(`PATCH ${broken}`, { url: server.url('/other'), enabled: false }, { source: { enabled: false } });
   await ok('DELETE ~/sources/a', undefined, { source: null });
   expect(schemas.unchecked()).toEqual([]);
   expect(root.json(SOURCES).sources).toMatchObject([
