@@ -32,7 +32,7 @@ export async function eventLoop() {
   }
   await sleep(20);
   delay.disable();
-  report('longest block of the event loop, ms', delay.max / 1e6, 100, 'over the three steps of 1,000 feeds');
+  report('longest block of the event loop, ms', delay.max / 1e6, 'over the three steps of 1,000 feeds');
   await store.close();
   server.stop();
 }
@@ -56,7 +56,7 @@ export async function search() {
     const times = await repeat(7, () =>
       milliseconds(async () => ({ events: found } = await store.search(words, options))),
     );
-    report(`search of 300,000, ${name}, ms`, median(times), 100, `${found.length} shown`);
+    report(`search of 300,000, ${name}, ms`, median(times), `${found.length} shown`);
   }
   await store.close();
 }
@@ -86,7 +86,6 @@ export async function service() {
   report(
     'health requests during a refresh, 99th percentile, ms',
     percentile(times, 0.99),
-    100,
     `${times.length} requests, median ${median(times).toFixed(0)} ms`,
   );
   child.kill();

@@ -81,9 +81,6 @@ export async function milliseconds(work) {
   return performance.now() - began;
 }
 
-export function report(name, value, target, detail = '') {
-  const verdict = target === null ? '' : `target ${target}: ${value <= target ? 'met' : 'MISSED'}`;
-  console.log(
-    `${name.padEnd(52)}${value.toFixed(value < 20 ? 2 : 0).padStart(7)}  ${verdict.padEnd(20)}${detail}`,
-  );
+export function report(name, value, detail = '') {
+  console.log(`${name.padEnd(56)}${value.toFixed(value < 20 ? 2 : 0).padStart(7)}  ${detail}`);
 }

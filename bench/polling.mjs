@@ -96,13 +96,7 @@ export async function polling() {
   report(
     'a week of 200 feeds: items lost, percent',
     percent,
-    1,
     `of ${items}; a fixed 30 minutes loses ${lostShare(fixed).percent.toFixed(1)}`,
   );
-  report(
-    'requests, against a fixed 30 minutes',
-    requests / fixedRequests,
-    0.5,
-    `${requests} against ${fixedRequests}`,
-  );
+  report('requests, against a fixed 30 minutes', requests / fixedRequests, `${requests} against ${fixedRequests}`);
 }

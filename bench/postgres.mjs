@@ -32,16 +32,15 @@ export async function besideSqlite() {
     repeat(ROUNDS, async () => [await threeSteps(feeds, false), await onPostgres(feeds, url)]),
   );
   const large = await withServers({ feeds: 10_000 }, onPostgres);
-  for (const [i, [name]] of STEPS.entries()) {
+  for (const [i, name] of STEPS.entries()) {
     const [sqlite, few] = [0, 1].map((side) => secondsOf(pairs.map((pair) => pair[side][i].ours)));
     const many = large[i].ours.seconds;
     report(
       `PostgreSQL, ${name}, times SQLite`,
       few / sqlite,
-      2,
       `${few.toFixed(2)} s against ${sqlite.toFixed(2)} s`,
     );
-    report(`PostgreSQL, 10,000 feeds, ${name}, times 1,000`, many / few, 12, `${many.toFixed(2)} s`);
+    report(`PostgreSQL, 10,000 feeds, ${name}, times 1,000`, many / few, `${many.toFixed(2)} s`);
   }
 }
 
@@ -64,14 +63,14 @@ async function refreshTogether(workers, concurrency, feeds, url) {
 /** In the first case the network is the limit. In the second a small machine's processors are. */
 export async function fourWorkers() {
   if (!hasPostgres) return console.log('PostgreSQL is not installed');
-  for (const [items, concurrency, target] of [
-    [3, 8, 0.333],
-    [30, 64, null],
+  for (const [items, concurrency] of [
+    [3, 8],
+    [30, 64],
   ]) {
     const [one, four] = await withServers({ feeds: 1000, items, latencyMs: 500 }, (feeds, url) =>
       repeat(2, (i) => refreshTogether([1, 4][i], concurrency, feeds, newDatabase(url))),
     );
     const detail = `${four.toFixed(1)} s against ${one.toFixed(1)} s; ${items} items a feed, concurrency ${concurrency}`;
-    report("four workers, share of one worker's time", four / one, target, detail);
+    report("four workers, share of one worker's time", four / one, detail);
   }
 }

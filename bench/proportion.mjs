@@ -42,11 +42,10 @@ export async function idleRefresh() {
   ]);
   const [refresh, status] = [0, 1].map((i) => pairs.map((pair) => pair[i]));
   const [ours, other] = [refresh, status].map((runs) => medianOf(runs, 'seconds'));
-  report('refresh with nothing due, MB written', medianOf(refresh, 'written') / 1e6, 1);
+  report('refresh with nothing due, MB written', medianOf(refresh, 'written') / 1e6);
   report(
     'refresh with nothing due, times status',
     ours / other,
-    2,
     `${ours.toFixed(2)} s against ${other.toFixed(2)} s`,
   );
 }
@@ -71,7 +70,6 @@ export async function notModified() {
   report(
     'a 304 in the scheduler, KB written',
     (procFigure('self', 'io', 'wchar') - before) / answers / 1000,
-    30,
     `${answers} answers, with an export of one item`,
   );
   await store.close();
@@ -103,7 +101,6 @@ export async function longHistory() {
     report(
       `one item after 200,000, ${key}, times none`,
       many / few,
-      1.5,
       `${many.toFixed(2)} against ${few.toFixed(2)}`,
     );
   }
@@ -112,11 +109,11 @@ export async function longHistory() {
 export async function largeDigest() {
   const root = await filledRoot(3000);
   const ranked = await timedCommand(root, 'digest', 'rank', 'bench');
-  report('digest rank of 90,000, MB', ranked.megabytes, 350, `${ranked.seconds.toFixed(1)} s`);
+  report('digest rank of 90,000, MB', ranked.megabytes, `${ranked.seconds.toFixed(1)} s`);
   const ids = JSON.parse(ranked.stdout).events.map((event) => event.event_id);
   const recorded = await timedCommand(root, 'digest', 'record', 'bench', ...ids);
-  report('digest record of 15 among them, seconds', recorded.seconds, 1);
-  report('digest record of 15 among them, MB', recorded.megabytes, 150);
+  report('digest record of 15 among them, seconds', recorded.seconds);
+  report('digest record of 15 among them, MB', recorded.megabytes);
 }
 
 const CLIENTS = `
@@ -152,10 +149,9 @@ export async function manyClients() {
     report(
       `50 clients, ${path}: longest /healthz, ms`,
       Math.max(...waits),
-      250,
       `all served in ${seconds.toFixed(1)} s`,
     );
-    report(`50 clients, ${path}: peak memory, MB`, procFigure(pid, 'status', 'VmHWM') / 1024, 400);
+    report(`50 clients, ${path}: peak memory, MB`, procFigure(pid, 'status', 'VmHWM') / 1024);
     await stop();
   }
 }

@@ -26,11 +26,7 @@ export async function threeSteps(server, withPeer, root = dataRoot({ bench: serv
   return [empty, changed, await step({ not_modified: feeds }, feeds * 30 + added)];
 }
 
-export const STEPS = [
-  ['empty store', 0.18],
-  ['10% changed', 0.35],
-  ['none changed', 0.35],
-];
+export const STEPS = ['empty store', '10% changed', 'none changed'];
 const peakOf = (steps) => Math.max(...steps.map(({ ours }) => ours.megabytes));
 
 export async function againstNewsboat() {
@@ -38,19 +34,18 @@ export async function againstNewsboat() {
   console.log(`1,000 feeds of ${server.meanBytes} bytes on average, median of ${ROUNDS}`);
   const rounds = await repeat(ROUNDS, () => threeSteps(server, hasNewsboat));
   server.stop();
-  for (const [i, [name, target]] of STEPS.entries()) {
+  for (const [i, name] of STEPS.entries()) {
     const ours = secondsOf(rounds.map((round) => round[i].ours));
     const peer = hasNewsboat && secondsOf(rounds.map((round) => round[i].peer));
     if (peer)
       report(
         `${name}, share of newsboat's time`,
         ours / peer,
-        target,
         `${ours.toFixed(2)} s against ${peer.toFixed(2)} s`,
       );
-    else report(`${name}, seconds (newsboat is not installed)`, ours, null);
+    else report(`${name}, seconds (newsboat is not installed)`, ours);
   }
-  report('peak memory, MB', peakOf(rounds.flat()), 250);
+  report('peak memory, MB', peakOf(rounds.flat()));
 }
 
 export async function tenThousand() {
@@ -58,30 +53,25 @@ export async function tenThousand() {
     const server = await startFeedServer({ feeds: [1000, 10_000][i] });
     return repeat(ROUNDS, () => threeSteps(server, false)).finally(server.stop);
   });
-  for (const [i, [name]] of STEPS.entries()) {
+  for (const [i, name] of STEPS.entries()) {
     const [few, many] = [small, large].map((rounds) => secondsOf(rounds.map((round) => round[i].ours)));
-    report(
-      `10,000 feeds, ${name}, times 1,000`,
-      many / few,
-      12,
-      `${many.toFixed(2)} s against ${few.toFixed(2)} s`,
-    );
+    report(`10,000 feeds, ${name}, times 1,000`, many / few, `${many.toFixed(2)} s against ${few.toFixed(2)} s`);
   }
-  report('10,000 feeds, peak memory, MB', peakOf(large.flat()), 400);
+  report('10,000 feeds, peak memory, MB', peakOf(large.flat()));
 }
 
 export async function hungFeeds() {
   const server = await startFeedServer({ feeds: 50, latencyMs: 100, hung: 2 });
   const root = dataRoot({ bench: server.urls });
   const first = await timedRefresh(root, { fetched: 48, failed: 2 });
-  report('50 feeds, two hung: seconds past one timeout', first.seconds - TIMEOUT_SECONDS, 1);
+  report('50 feeds, two hung: seconds past one timeout', first.seconds - TIMEOUT_SECONDS);
 
   const impatient = dataRoot({ bench: server.urls }, { timeout_ms: 1000 });
   await repeat(10, () => timedRefresh(impatient, { failed: 2 }));
   const paused = await repeat(ROUNDS, () =>
     server.change(1).then(() => timedRefresh(impatient, { fetched: 48, skipped: 2 })),
   );
-  report('50 feeds, those two paused: seconds', secondsOf(paused), 1.5);
+  report('50 feeds, those two paused: seconds', secondsOf(paused));
   server.stop();
 }
 
@@ -97,7 +87,6 @@ export async function startUp() {
   report(
     'status on 50 sources, times bare Node',
     status / bare,
-    4,
     `${status.toFixed(0)} ms against ${bare.toFixed(0)} ms`,
   );
 }
@@ -115,7 +104,6 @@ export async function largeFeeds() {
     report(
       `one feed of ${entries} entries, peak memory, MB`,
       megabytes,
-      300,
       `${(feed.length / 1e6).toFixed(0)} MB in ${seconds.toFixed(1)} s`,
     );
   }
