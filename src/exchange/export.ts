@@ -1,9 +1,9 @@
-import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { IngestFormat } from '../config/settings.js';
 import type { Topic } from '../config/topic.js';
 import type { Context } from '../context/context.js';
 import { forEachTopic, selectTopics, syncTopic } from '../sources/sync.js';
 import type { ConfigProblem } from '../util/errors.js';
+import { letOthersRun } from '../util/event-loop.js';
 import { addBrief, authorOf } from './archives.js';
 import { exportInputs, staleFiles } from './export-inputs.js';
 import type { TopicExport } from './exporter.js';
@@ -51,7 +51,7 @@ async function writeFiles(
 ): Promise<TopicExport> {
   const { adoption, warnings } = await takeInFromSkrya(context, topic, format);
   // The check that may have come before reads every source, and so does the export.
-  await nextTurn();
+  await letOthersRun();
   const written = await new Exporter(context, topic, format, adoption, always).run();
   await pruneArchives(context, topic.id, false);
   return { ...written, warnings };
@@ -71,6 +71,7 @@ function isUpToDate(context: Context, topic: Topic): Promise<boolean> {
 /** Writes those files of a synced topic that are missing, edited or out of date. Resolves to any warnings. */
 export function updateExports(context: Context, topic: Topic): Promise<string[]> {
   return context.exportTurns.run(topic.id, async () => {
+    await letOthersRun();
     const { ingest_format } = context.configuration().settings;
     if (!(await isUpToDate(context, topic)))
       return (await writeFiles(context, topic, ingest_format, false)).warnings;

@@ -1,5 +1,5 @@
-import { setImmediate as nextTurn } from 'node:timers/promises';
 import { chunksBySize } from '../util/collections.js';
+import { letOthersRun } from '../util/event-loop.js';
 
 interface Waiting<Job, Result> {
   job: Job;
@@ -19,7 +19,7 @@ export function batched<Job, Result>(
   const queue: Waiting<Job, Result>[] = [];
 
   async function drain(): Promise<void> {
-    await nextTurn();
+    await letOthersRun();
     const [batch = []] = chunksBySize(queue, limit, ({ job }) => sizeOf(job));
     try {
       const results = await run(batch.map(({ job }) => job));
@@ -27,8 +27,7 @@ export function batched<Job, Result>(
     } catch (error) {
       for (const waiting of queue.splice(0)) waiting.reject(error);
     }
-    // One more turn, because a new connection to the host's own server takes one to be accepted and one to be read.
-    if (queue.length > 0) setImmediate(drain);
+    if (queue.length > 0) void drain();
   }
 
   return (job) =>

@@ -17,7 +17,10 @@ import type { Task } from './source-reader.js';
 
 /** A commit costs more than the work in it, so sources share one. This many items hold the lock only briefly. */
 const ITEMS_IN_A_BATCH = 400;
-const CLAIMS_IN_A_BATCH = 200;
+/** Indexing about this many characters of full text takes as long as storing an item. */
+const TEXT_PER_ITEM = 2000;
+/** Their requests all go out in the turn that ends the batch. */
+const CLAIMS_IN_A_BATCH = 24;
 /** A lease runs out by itself, so freeing one is not worth a long wait. */
 const RELEASE_PATIENCE_MS = 2000;
 
@@ -39,8 +42,9 @@ interface Finished {
   attempt: Attempt;
 }
 
-/** An unchanged feed only has its items restamped, which is a fraction of the work. */
-const sizeOf = ({ attempt }: Finished): number => entriesGiven(attempt)?.length ?? 10;
+/** In items. An unchanged feed only has its items restamped, which is a fraction of the work. */
+const sizeOf = ({ attempt }: Finished): number =>
+  entriesGiven(attempt)?.reduce((size, { content }) => size + 1 + (content?.length ?? 0) / TEXT_PER_ITEM, 0) ?? 10;
 
 const keyOf = ({ task }: { task: Task }): SourceKey => task.state.source_id;
 

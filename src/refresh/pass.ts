@@ -9,6 +9,7 @@ import { attempted, skipped } from '../items/results.js';
 import type { SourceKey, SourceState } from '../storage/rows/sources.js';
 import type { LinkedAbort } from '../util/abort.js';
 import { linkedAbort } from '../util/abort.js';
+import { letOthersRun } from '../util/event-loop.js';
 import type { Failure } from '../util/failure.js';
 import { combineFailures } from '../util/failure.js';
 import { callListener } from '../util/listeners.js';
@@ -169,6 +170,7 @@ export async function runPass(
   tasks: Task[],
   options: PassOptions,
 ): Promise<Map<SourceKey, SourceResult>> {
+  await letOthersRun();
   const stop = linkedAbort(context.stop.controller.signal, options.signal);
   return new Pass(context, tasks, options, stop, await context.newHttpClient(stop.controller.signal)).run();
 }

@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { batched } from '../../src/refresh/batch.js';
 
@@ -18,4 +19,19 @@ test('a fault fails the jobs that wait too, so that each batch does not meet it 
     'Run 1',
     'Run 1',
   ]);
+});
+
+test('other work that needs several turns of the event loop is done between two batches', async () => {
+  const order = [];
+  async function otherWork() {
+    for (let turn = 0; turn < 5; turn++) await nextTurn();
+    order.push('other');
+  }
+  const run = batched(async (jobs: string[]) => {
+    order.push(...jobs);
+    if (order.length === 1) void otherWork();
+    return jobs;
+  }, 1);
+  await Promise.all(['first', 'second'].map(run));
+  expect(order).toEqual(['first', 'other', 'second']);
 });

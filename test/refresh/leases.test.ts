@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { feedOf } from '../helpers/feeds.js';
-import { world } from '../helpers/root.js';
+import { dataRoot, world } from '../helpers/root.js';
 import { gate } from '../helpers/server.js';
 
 describe('a source that waits its turn', () => {
@@ -77,4 +77,24 @@ test('a lease that was taken before the clock went back does not hold the source
     .database()
     .exec("UPDATE source SET refresh_owner = 'dead', refresh_locked_until = '2027-01-01T00:00:00Z'");
   expect((await w.refresh()).outcome).toBe('fetched');
+});
+
+test.each([
+  ['sources with short items share a commit', 10, [true, true]],
+  ['sources with long full texts are committed apart', 60_000, [true, false]],
+])('%s', async (_, words, expected) => {
+  const items = [{ guid: '1', title: 'One', content: 'lengthy '.repeat(words) }];
+  const root = dataRoot(['a', 'b'].map((id) => ({ id, type: 'own' })));
+  const store = await root.open({ adapters: { own: () => items } });
+  const inFirstTurn = [];
+  let isFirstTurn = true;
+  await store.refresh({
+    onProgress() {
+      inFirstTurn.push(isFirstTurn);
+      setImmediate(() => {
+        isFirstTurn = false;
+      });
+    },
+  });
+  expect(inFirstTurn).toEqual(expected);
 });
