@@ -2,12 +2,13 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { posix, sep } from 'node:path';
 
-/** From the top down. A file may import from its own folder and from those below. `*` is the files beside index.ts. */
+/** From the top down. A file may import from its own folder and from those below. */
 const ORDER = [
+  'index.ts',
   'cli',
   'server',
   'mcp',
-  '*',
+  'store',
   'subscriptions',
   'scheduler',
   'reading',
@@ -33,9 +34,9 @@ const IMPORT = /(?:\bfrom |^import |\bimport\(\s*)'([^']+)'/gm;
 const DATABASE_PACKAGE = /^(?:drizzle-orm|better-sqlite3|pg)(?:\/|$)/;
 const BACKEND = /^storage\/(?:sqlite|postgres)\//;
 
-const folderOf = (file) => (file.includes('/') || ORDER.includes(file) ? file.split('/')[0] : '*');
+const folderOf = (file) => file.split('/')[0];
 const depthOf = (file) => ORDER.indexOf(folderOf(file));
-const isAboveStore = (file) => depthOf(file) < ORDER.indexOf('*');
+const isAboveStore = (file) => depthOf(file) < ORDER.indexOf('store');
 
 /** Packages by their names, and files by their paths in src/. */
 function importsOf(file) {
@@ -54,7 +55,7 @@ function objectionTo(file, target) {
   if (DATABASE_PACKAGE.test(target) && folder !== 'storage') return 'only storage/ may use Drizzle or a driver';
   if (!imports.has(target)) return null;
   if (depthOf(target) < depthOf(file)) return 'it is higher in the order of folders';
-  if (BACKEND.test(target) && folder !== 'storage' && folder !== '*')
+  if (BACKEND.test(target) && folder !== 'storage' && folder !== 'store' && file !== 'index.ts')
     return 'only opening a store picks a database';
   if (target === 'context/context.ts' && isAboveStore(file)) return `${folder}/ must go through the Store`;
   return null;

@@ -4,7 +4,7 @@ import { createGenerator } from 'ts-json-schema-generator';
 
 // Keys may be added to any answer, so every object allows others.
 const options = {
-  path: 'src/server/api/responses.ts',
+  path: 'src/store/api.ts',
   tsconfig: 'tsconfig.json',
   skipTypeCheck: true,
   additionalProperties: true,

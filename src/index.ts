@@ -2,7 +2,6 @@
 // Loading undici blocks for over 100 ms. A host program would rather pay that at start-up than in its first refresh.
 import './fetch/http.js';
 
-export type { Store } from './api.js';
 export type { NotifyTarget } from './config/notify-targets.js';
 export type { Rule } from './config/rules-file.js';
 export type { IngestFormat, Settings, SettingsOptions } from './config/settings.js';
@@ -48,11 +47,12 @@ export type { ItemOptions, ItemsResult } from './reading/read-items.js';
 export type { FullItem } from './reading/types.js';
 export type { RefreshOptions, RefreshResult } from './refresh/refresh.js';
 export type { Scheduler, SchedulerOptions } from './scheduler/scheduler.js';
-export type { CopyOptions, CopyResult } from './shared-store.js';
 export type { PublishResult } from './sharing/publish.js';
 export { fetchLog, latestItem, source, sourceHealth, sourceItem } from './storage/sqlite/schema.js';
 export type { SqlValue } from './storage/storage.js';
-export { copyStore, openStore } from './store.js';
+export type { Store } from './store/api.js';
+export type { CopyOptions, CopyResult } from './store/shared-store.js';
+export { copyStore, openStore } from './store/store.js';
 export type { AddSourceOptions } from './subscriptions/add-source.js';
 export type { AddressOptions } from './subscriptions/addresses.js';
 export type { SourceChanges, SourceEditResult } from './subscriptions/edit.js';

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
-import type { Store } from '../api.js';
 import type { StoreOptions } from '../context/options.js';
-import { openStore } from '../store.js';
+import type { Store } from '../store/api.js';
+import { openStore } from '../store/store.js';
 import { type ConfigProblem, describeProblem, type StoreErrorCode } from '../util/errors.js';
 import { firstLines } from '../util/text.js';
 import { ProgressLine, warn } from './terminal.js';

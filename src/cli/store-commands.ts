@@ -1,6 +1,6 @@
 // The commands that fetch, look at and look after the store.
 import type { Command } from 'commander';
-import { copyStore } from '../store.js';
+import { copyStore } from '../store/store.js';
 import { plural, printable } from '../util/text.js';
 import { define, EXIT, print, run } from './run.js';
 import { eventsView } from './story-views.js';

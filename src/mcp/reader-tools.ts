@@ -1,31 +1,22 @@
 import * as z from 'zod';
-import { sourceId } from '../config/source-schema.js';
 import type { RankedEvent } from '../digests/rank.js';
 import type { FullItem } from '../reading/types.js';
-import * as request from '../requests.js';
+import { channelRequest, label } from '../store/arguments.js';
+import { rankRequest, score } from '../store/operations/digests.js';
+import { itemRequest, searchRequest } from '../store/operations/items.js';
+import { threadId } from '../store/operations/threads.js';
 import { flag, isRecord, wholeNumber } from '../util/typed.js';
 import { pageEnd } from './answer.js';
-import type { Tool } from './tool.js';
-import {
-  brief,
-  limitArgument as limit,
-  offsetArgument as offset,
-  pageFrom,
-  tool,
-  topicArgument as topic,
-} from './tool.js';
+import { brief, limit, offset, pageFrom, type Tool, tool, topic } from './tool.js';
 
 const MOST_COMPACT = 200;
 /** Bytes of the items' texts in one answer. */
 const TEXT_PAGE = 20_000;
 
-const ruleId = sourceId.describe('From list_rules.');
-const threadId = sourceId.describe('The id or name of a thread.');
-
 /** A plain schema cannot describe a map, so a list is asked for. The map that the library takes is accepted too. */
 const scoreList = z.preprocess(
   (given) => (isRecord(given) ? Object.entries(given).map(([event_id, score]) => ({ event_id, score })) : given),
-  z.array(z.strictObject({ event_id: z.string(), score: request.score.optional() })),
+  z.array(z.strictObject({ event_id: z.string(), score: score.optional() })),
 );
 
 function ranked(event: RankedEvent): object {
@@ -39,18 +30,7 @@ function compacted({ event_id, title, source_name, why, repeat }: RankedEvent): 
 
 /** One page of the item's texts, which run on from `content` into `article`. */
 function textPage(item: FullItem, offset: number, bytes: number): object {
-  const {
-    content,
-    article,
-    article_error,
-    author,
-    categories,
-    enclosures,
-    comments_url,
-    image_url,
-    also_in,
-    shown_in,
-  } = item;
+  const { content, article, article_error } = item;
   const whole = content + (article ?? '');
   const end = pageEnd(whole, offset, bytes);
   const inArticle = (position: number): number => Math.max(0, position - content.length);
@@ -61,6 +41,7 @@ function textPage(item: FullItem, offset: number, bytes: number): object {
     next_offset: end,
     more: `Call get_item for this event_id with offset ${end}.`,
   };
+  const { author, categories, enclosures, comments_url, image_url, also_in, shown_in } = item;
   const details = { author, categories, enclosures, comments_url, image_url, also_in, shown_in };
   return { ...brief(item), ...details, content: contentPage, article: articlePage, article_error, ...rest };
 }
@@ -72,7 +53,7 @@ export const READER_TOOLS: Tool[] = [
       'Get the best stories for a digest, each once however many sources carry it, with the health report. ' +
       'To choose for yourself, skim 200 with "compact" and read the promising ones with get_item. ' +
       'It writes nothing: once the digest is delivered, call record_digest with the event_ids that you used.',
-    input: request.rankRequest.extend({
+    input: rankRequest.extend({
       topic,
       offset,
       limit: wholeNumber(1, MOST_COMPACT)
@@ -88,24 +69,16 @@ export const READER_TOOLS: Tool[] = [
       return { ...result, compact, events: result.events.map(compact ? compacted : ranked) };
     },
   }),
-  tool({
-    name: 'record_digest',
-    description:
-      "Record the events that were really delivered, so that the next digests do not repeat them. Give an id, such as today's date, and a retry is safe.",
-    input: request.recordRequest.extend({ topic }),
-    effect: 'writes',
-    call: (store, { topic, event_ids, ...options }) => store.digests.record(topic, event_ids, options),
-  }),
 
   tool({
     name: 'get_item',
     description:
       'Read items in full, by event_id or by their number in a digest ("analyse 3"). Where the feed has only a teaser, set "fetch" to get the linked page.',
-    input: request.itemRequest.extend({
+    input: itemRequest.extend({
       topic,
       event_id: z.string().optional().describe('One item to read.'),
       event_ids: z.array(z.string()).max(10).optional().describe('Several, at most 10.'),
-      offset: request.offset.describe('Where to go on in a long text: the next_offset of the previous answer.'),
+      offset: offset.describe('Where to go on in a long text: the next_offset of the previous answer.'),
     }),
     effect: 'reads',
     fetches: true,
@@ -124,16 +97,16 @@ export const READER_TOOLS: Tool[] = [
   tool({
     name: 'list_digests',
     description: 'List the digests that were delivered, newest first, with their ids and times.',
-    input: request.channelRequest.extend({ topic, limit: limit(20), offset }),
+    input: channelRequest.extend({ topic, limit: limit(20), offset }),
     effect: 'reads',
     call: (store, { topic, limit = 20, ...options }) => store.digests.list(topic, { ...options, limit }),
   }),
   tool({
     name: 'get_digest',
     description: 'Get the numbered entries of a digest, as they were shown.',
-    input: request.channelRequest.extend({
+    input: channelRequest.extend({
       topic,
-      id: request.digestId.optional().describe('From list_digests. The latest if left out.'),
+      id: label.optional().describe('From list_digests. The latest if left out.'),
       offset,
     }),
     effect: 'reads',
@@ -151,21 +124,12 @@ export const READER_TOOLS: Tool[] = [
     name: 'search',
     description:
       'Search the items already stored, in English or Chinese. With a source or dates and no words, it lists them. It does not search the web.',
-    input: request.searchRequest.extend({ limit: limit(20), offset }),
+    input: searchRequest.extend({ limit: limit(20), offset }),
     effect: 'reads',
     async call(store, { q, ...options }) {
       const { events, has_more } = await store.search(q, options);
       return { events: events.map((event) => ({ topic_id: event.topic_id, ...brief(event) })), has_more };
     },
-  }),
-  tool({
-    name: 'add_rule',
-    description:
-      'Make a wish of the user last: "never show me crypto" is a mute, "more about batteries" a boost. Give the words in each language of their sources, joined by OR. The answer says what it hits today.',
-    input: request.addRuleRequest.extend({ topic }),
-    effect: 'writes',
-    call: (store, { topic, match, dry_run, ...options }) =>
-      store.rules.add(topic, match, { ...options, dryRun: dry_run }),
   }),
   tool({
     name: 'list_rules',
@@ -176,21 +140,6 @@ export const READER_TOOLS: Tool[] = [
       const result = await store.rules.list(topic);
       return { ...result, ...pageFrom('rules', result.rules, offset) };
     },
-  }),
-  tool({
-    name: 'remove_rule',
-    description: 'Remove a rule.',
-    input: z.strictObject({ topic, id: ruleId }),
-    effect: 'destroys',
-    call: (store, { topic, id }) => store.rules.remove(topic, id),
-  }),
-  tool({
-    name: 'add_thread',
-    description:
-      'Follow a story ("keep following 4"). Items that have its name or a term, as a phrase, rank higher and are kept. Choose short phrases that later news will use.',
-    input: request.addThreadRequest.extend({ topic }),
-    effect: 'writes',
-    call: (store, { topic, name, ...options }) => store.threads.add(topic, name, options),
   }),
   tool({
     name: 'get_threads',
@@ -205,12 +154,5 @@ export const READER_TOOLS: Tool[] = [
       const result = await store.threads.show(topic, id, { offset, limit: 50 });
       return { ...result, events: result.events.map((event) => ({ ...brief(event), also_in: event.also_in })) };
     },
-  }),
-  tool({
-    name: 'remove_thread',
-    description: 'Stop following a story. Its old items may then be pruned.',
-    input: z.strictObject({ topic, id: threadId }),
-    effect: 'destroys',
-    call: (store, { topic, id }) => store.threads.remove(topic, id),
   }),
 ];

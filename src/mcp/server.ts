@@ -1,12 +1,23 @@
 import { type CallToolResult, McpServer } from '@modelcontextprotocol/server';
 import { serveStdio } from '@modelcontextprotocol/server/stdio';
-import type { Store } from '../api.js';
 import { PRODUCT, VERSION } from '../package.js';
+import type { Store } from '../store/api.js';
+import { OFFERS } from '../store/offers.js';
 import { messageOf, StoreError } from '../util/errors.js';
 import { boundedJson } from './answer.js';
 import { plainSchema } from './plain-schema.js';
 import { READER_TOOLS } from './reader-tools.js';
 import { SOURCE_TOOLS } from './source-tools.js';
+import { type Tool, toolOf } from './tool.js';
+
+/** Hosts show tools as they are listed. Any that is not named here comes last. */
+const ORDER = `list_topics refresh health_report diagnose_source push_results preview_source add_source
+  replace_source reset_source update_source remove_source rank_digest record_digest get_item list_digests
+  get_digest search add_rule list_rules remove_rule add_thread get_threads remove_thread`.split(/\s+/);
+const placeOf = ({ name }: Tool): number => (ORDER.includes(name) ? ORDER.indexOf(name) : ORDER.length);
+export const TOOLS = [...SOURCE_TOOLS, ...READER_TOOLS, ...OFFERS.flatMap(toolOf)].sort(
+  (a, b) => placeOf(a) - placeOf(b),
+);
 
 const INSTRUCTIONS =
   'A store of news sources. For a digest: refresh, rank_digest, write it, deliver it, then record_digest. ' +
@@ -28,7 +39,7 @@ function answer(result: object, isError: boolean, offset = 0): CallToolResult {
 
 function createServer(store: Store): McpServer {
   const server = new McpServer({ name: PRODUCT, version: VERSION }, { instructions: INSTRUCTIONS });
-  for (const { name, description, input, effect, fetches, call } of [...SOURCE_TOOLS, ...READER_TOOLS]) {
+  for (const { name, description, input, effect, fetches, call } of TOOLS) {
     const annotations = {
       readOnlyHint: effect === 'reads',
       destructiveHint: effect === 'destroys',

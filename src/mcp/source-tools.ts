@@ -1,25 +1,9 @@
 import * as z from 'zod';
-import { FIELD_NAMES, selectorKeys } from '../config/selectors.js';
-import { sourceId } from '../config/source-schema.js';
-import * as request from '../requests.js';
+import { languageRequest } from '../store/arguments.js';
+import { pushRequest, refreshRequest } from '../store/operations/exchange.js';
+import { fields, idArgument as id, replaceRequest } from '../store/operations/sources.js';
 import { groupBy, pageOf } from '../util/collections.js';
-import type { Tool } from './tool.js';
-import {
-  limitArgument as limit,
-  offsetArgument as offset,
-  pageFrom,
-  tool,
-  topicArgument as topic,
-} from './tool.js';
-
-const id = sourceId.describe('The source_id, or its name.');
-
-/** A plain schema cannot describe a map, so its keys are listed. A model may then set them all to `null`. */
-const fields = selectorKeys.fields
-  .meta({
-    properties: Object.fromEntries(FIELD_NAMES.map((name) => [name, { type: 'string' }])),
-  })
-  .transform((given) => (Object.keys(given ?? {}).length > 0 ? given : undefined));
+import { limit, offset, pageFrom, type Tool, tool, topic } from './tool.js';
 
 const pushedItem = z.looseObject({
   title: z.string().nullish(),
@@ -47,7 +31,7 @@ export const SOURCE_TOOLS: Tool[] = [
     description:
       'Fetch the sources that are due. Call it before rank_digest; it is cheap when nothing is due. ' +
       'A source that fails is listed under "failures" and is no error of the call; health_report lists them all.',
-    input: request.refreshRequest.extend({ topic: topic.optional().describe('All topics if left out.') }),
+    input: refreshRequest.extend({ topic: topic.optional().describe('All topics if left out.') }),
     effect: 'writes',
     fetches: true,
     async call(store, { topic, ...options }, signal) {
@@ -73,7 +57,7 @@ export const SOURCE_TOOLS: Tool[] = [
     name: 'health_report',
     description:
       "Get the Markdown section on source health to end a digest with, and the topic's sources, broken ones first.",
-    input: request.languageRequest.extend({ topic, offset }),
+    input: languageRequest.extend({ topic, offset }),
     effect: 'reads',
     async call(store, { topic, lang, offset }) {
       const { sources, disabled } = await store.status(topic, { lang });
@@ -93,7 +77,7 @@ export const SOURCE_TOOLS: Tool[] = [
     name: 'diagnose_source',
     description:
       'Find out why a source fails: its state, its last attempts and advice. Use it before replace_source or reset_source.',
-    input: request.languageRequest.extend({ topic, id, limit: limit(10), offset }),
+    input: languageRequest.extend({ topic, id, limit: limit(10), offset }),
     effect: 'reads',
     async call(store, { topic, id, lang, limit = 10, offset }) {
       const { source, attempts } = await store.sources.history(topic, id, { lang });
@@ -105,7 +89,7 @@ export const SOURCE_TOOLS: Tool[] = [
     description:
       'Store items that you found yourself, such as web search results, so that they are ranked with the feeds. ' +
       'Each push becomes the current set of its source. If your search failed, give "error" and no items.',
-    input: request.pushRequest.extend({ topic, items: z.array(pushedItem).optional() }),
+    input: pushRequest.extend({ topic, items: z.array(pushedItem).optional() }),
     effect: 'writes',
     call: (store, { topic, items, source, error }) =>
       store.ingest(
@@ -117,56 +101,12 @@ export const SOURCE_TOOLS: Tool[] = [
     name: 'preview_source',
     description:
       'See what a public address would give as a source. For a page with no feed it suggests "items" and "fields": try them here, then give them to add_source.',
-    input: request.replaceRequest.extend({ fields, offset }),
+    input: replaceRequest.extend({ fields, offset }),
     effect: 'reads',
     fetches: true,
     async call(store, { url, offset, ...options }) {
       const result = await store.sources.preview(url, { ...options, untrusted: true });
       return { ...result, ...pageFrom('items', result.items, offset) };
     },
-  }),
-  tool({
-    name: 'add_source',
-    description:
-      'Add a feed that the user asked for. The address is checked first, and may be a web page that links to a feed. ' +
-      'It must be public http(s). A new topic name makes that topic.',
-    input: request.addRequest.extend({ topic, fields }),
-    effect: 'writes',
-    fetches: true,
-    call: (store, { topic, url, ...options }) => store.sources.add(topic, url, { ...options, untrusted: true }),
-  }),
-  tool({
-    name: 'replace_source',
-    description:
-      'Give a broken source a new public address, when the user agrees. The address is checked first; the stored items stay.',
-    input: request.replaceRequest.extend({ topic, id, fields }),
-    effect: 'destroys',
-    fetches: true,
-    call: (store, { topic, id, url, ...options }) =>
-      store.sources.replace(topic, id, url, { ...options, untrusted: true }),
-  }),
-  tool({
-    name: 'reset_source',
-    description:
-      "Clear a source's failures and lift its pause, once the cause is fixed. Call refresh afterwards to try it.",
-    input: z.strictObject({ topic, id }),
-    effect: 'writes',
-    call: (store, { topic, id }) => store.sources.reset(topic, id),
-  }),
-
-  tool({
-    name: 'update_source',
-    description:
-      'Rename a source, give it more or less weight in digests, or switch it off or on. Its items stay.',
-    input: request.updateRequest.extend({ topic, id }),
-    effect: 'writes',
-    call: (store, { topic, id, ...changes }) => store.sources.update(topic, id, changes),
-  }),
-  tool({
-    name: 'remove_source',
-    description: 'Remove a source, when the user asks for that. To stop it for a while, use update_source.',
-    input: z.strictObject({ topic, id }),
-    effect: 'destroys',
-    call: (store, { topic, id }) => store.sources.remove(topic, id),
   }),
 ];

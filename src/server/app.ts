@@ -4,9 +4,9 @@ import type { MiddlewareHandler } from 'hono';
 import { Hono } from 'hono';
 import { secureHeaders } from 'hono/secure-headers';
 import pLimit from 'p-limit';
-import type { Store } from '../api.js';
-import { checked } from '../requests.js';
 import type { Scheduler } from '../scheduler/scheduler.js';
+import type { Store } from '../store/api.js';
+import { checked } from '../store/arguments.js';
 import { StoreError } from '../util/errors.js';
 import { openApiDocument } from './api/openapi.js';
 import { ROUTES } from './api/routes.js';
@@ -31,18 +31,13 @@ type App = Hono<{ Bindings: HttpBindings }>;
 function addApi(app: App, store: Store, reads: ReadThread): void {
   for (const { method, path, query, body, status = 200, handle } of ROUTES) {
     app.on(method, path, async (context) => {
-      const { topic = '', id = '' } = context.req.param() as Record<string, string>;
-      const call = {
-        query: query ? checked(query, context.req.query(), 'query') : {},
-        body: body ? checked(body, await jsonBody(context.env.incoming), 'body') : {},
-      };
       const result = await handle({
         store,
         reads,
-        topic,
-        id,
+        path: context.req.param() as { topic: string; id: string },
+        query: query ? checked(query, context.req.query(), 'query') : {},
+        body: body ? checked(body, await jsonBody(context.env.incoming), 'body') : {},
         ifNoneMatch: context.req.header('if-none-match'),
-        ...call,
       });
       return result instanceof Response ? result : context.json(result, status);
     });

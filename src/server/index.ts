@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { getRequestListener } from '@hono/node-server';
-import { checked } from '../requests.js';
+import { checked } from '../store/arguments.js';
 import { codeOf, StoreError } from '../util/errors.js';
 import { wholeNumber } from '../util/typed.js';
 import { isLoopback } from '../util/web/addresses.js';

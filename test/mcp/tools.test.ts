@@ -1,14 +1,11 @@
 import { expect, test } from 'vitest';
 import { boundedJson } from '../../src/mcp/answer.js';
-import { READER_TOOLS } from '../../src/mcp/reader-tools.js';
-import { SOURCE_TOOLS } from '../../src/mcp/source-tools.js';
+import { TOOLS } from '../../src/mcp/server.js';
 import { feedOf } from '../helpers/feeds.js';
 import { world } from '../helpers/root.js';
 
 const call = (store, name, input) =>
-  [...SOURCE_TOOLS, ...READER_TOOLS]
-    .find((tool) => tool.name === name)
-    .call(store, input, new AbortController().signal);
+  TOOLS.find((tool) => tool.name === name).call(store, input, new AbortController().signal);
 
 test('refresh keeps to its topic', async () => {
   const w = await world({ a: feedOf('one') });

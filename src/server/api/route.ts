@@ -1,12 +1,11 @@
 import type * as z from 'zod';
-import type { Store } from '../../api.js';
+import type { Responses, Store } from '../../store/api.js';
 import type { ReadThread } from '../reads/read-thread.js';
-import type { Responses } from './responses.js';
 
 export interface Call<Query, Body> {
   store: Store;
-  topic: string;
-  id: string;
+  /** Only those that the route's path names are there. */
+  path: { topic: string; id: string };
   query: Query;
   body: Body;
   reads: ReadThread;
@@ -34,5 +33,3 @@ export interface Route<
 export const route = <Query extends z.ZodObject, Body extends z.ZodObject, Operation extends keyof Responses>(
   definition: Route<Query, Body, Operation>,
 ): Route => definition;
-
-export const TOPIC = '/api/topics/:topic';

@@ -1,5 +1,6 @@
-import type { Store } from '../../api.js';
-import { addRuleRequest, checked } from '../../requests.js';
+import type { Store } from '../../store/api.js';
+import { checked } from '../../store/arguments.js';
+import { addRuleRequest } from '../../store/operations/rules.js';
 import { wholeNumber } from '../../util/typed.js';
 import { PAGE_SIZE, pastDigest, pastDigests, todaysDigest } from './digest-pages.js';
 import { good } from './notices.js';

@@ -1,4 +1,4 @@
-import type { Store } from '../../api.js';
+import type { Store } from '../../store/api.js';
 import { addReadingButtons, addReadingPages } from './reading-routes.js';
 import { PageRouter } from './router.js';
 import { addEditButtons, addFetchButtons, addSourcePages } from './source-routes.js';

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Store } from '../../api.js';
 import type { SourceStatus } from '../../health/source-status.js';
+import type { Store } from '../../store/api.js';
 import type { SourceEditResult } from '../../subscriptions/edit.js';
 import { StoreError } from '../../util/errors.js';
 import { good, howToAllow, passNotice, resultNotice, standingNotice } from './notices.js';

@@ -1,6 +1,7 @@
 // The reads that take time in proportion to a whole topic, as the reading thread does them.
-import type { Store } from '../../api.js';
-import type { EventsOptions } from '../../exchange/events.js';
+
+import type { EventsOptions, EventsResult } from '../../exchange/events.js';
+import type { Store } from '../../store/api.js';
 import { chunks } from '../../util/collections.js';
 import type { StoreErrorCode } from '../../util/errors.js';
 import { etagOf, isCached } from '../etag.js';
@@ -12,6 +13,20 @@ export interface EventsAnswer {
 }
 
 const EVENTS_AT_ONCE = 500;
+
+/** The JSON of an object or a list, without the brackets around it. */
+const membersOf = (value: object): string => JSON.stringify(value).slice(1, -1);
+
+/** As one string, the answer would take twice its size again. */
+function* jsonInPieces({ events, ...head }: EventsResult): Generator<string> {
+  yield `{${membersOf(head)},"events":[`;
+  let separator = '';
+  for (const some of chunks(events, EVENTS_AT_ONCE)) {
+    yield separator + membersOf(some);
+    separator = ',';
+  }
+  yield ']}';
+}
 
 /** The tag is taken first, and from the sources alone: an item changes only with its source's generation. */
 async function events(
@@ -32,16 +47,8 @@ async function events(
   const etag = etagOf([topics, states, problems, options]);
   if (isCached(ifNoneMatch, etag)) return { etag, body: null };
 
-  const { events: all, ...rest } = await store.events(topic, options);
   const encoder = new TextEncoder();
-  // As one string, the answer would take twice its size again.
-  const pieces = Array.from(chunks(all, EVENTS_AT_ONCE), (some, i) =>
-    encoder.encode((i > 0 ? ',' : '') + JSON.stringify(some).slice(1, -1)),
-  );
-  return {
-    etag,
-    body: [encoder.encode(`${JSON.stringify(rest).slice(0, -1)},"events":[`), ...pieces, encoder.encode(']}')],
-  };
+  return { etag, body: Array.from(jsonInPieces(await store.events(topic, options)), (it) => encoder.encode(it)) };
 }
 
 export const jobsOn = (store: Store) => ({

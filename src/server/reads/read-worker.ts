@@ -1,6 +1,6 @@
 // The reading thread. It has a store of its own on the same data root, and is given one job at a time.
 import { parentPort, workerData } from 'node:worker_threads';
-import { openStore } from '../../store.js';
+import { openStore } from '../../store/store.js';
 import { messageOf, StoreError } from '../../util/errors.js';
 import type { EventsAnswer, JobReply, Jobs } from './jobs.js';
 import { jobsOn } from './jobs.js';

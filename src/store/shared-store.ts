@@ -1,16 +1,16 @@
 // A store on PostgreSQL. Nothing of this is loaded for one on SQLite.
 import { existsSync } from 'node:fs';
-import { databaseFile } from './config/data-root.js';
-import { loadSettings } from './config/settings.js';
-import { Context } from './context/context.js';
-import type { StoreOptions } from './context/options.js';
-import { listTopics } from './health/status.js';
-import { hostIdOf } from './sharing/host-id.js';
-import { SharedConfig } from './sharing/shared-config.js';
-import { applyRetention } from './sources/retention.js';
-import { openPostgres } from './storage/postgres/postgres-storage.js';
-import type { ConfigProblem } from './util/errors.js';
-import { StoreError } from './util/errors.js';
+import { databaseFile } from '../config/data-root.js';
+import { loadSettings } from '../config/settings.js';
+import { Context } from '../context/context.js';
+import type { StoreOptions } from '../context/options.js';
+import { listTopics } from '../health/status.js';
+import { hostIdOf } from '../sharing/host-id.js';
+import { SharedConfig } from '../sharing/shared-config.js';
+import { applyRetention } from '../sources/retention.js';
+import { openPostgres } from '../storage/postgres/postgres-storage.js';
+import type { ConfigProblem } from '../util/errors.js';
+import { StoreError } from '../util/errors.js';
 
 export interface CopyOptions {
   /** The PostgreSQL database's URL. */

@@ -1,14 +1,14 @@
-import type { RecordOptions } from './digests/candidates.js';
-import type { ChannelOptions, DigestListOptions, DigestResult, DigestsResult } from './digests/history.js';
-import type { RankOptions, RankResult } from './digests/rank.js';
-import type { DigestEntry, RecordResult } from './digests/record.js';
-import type { AddRuleOptions, AddRuleResult, RemoveRuleResult, RulesResult } from './digests/rules/edit-rules.js';
-import type { EventsOptions, EventsResult } from './exchange/events.js';
-import type { ExportOptions, ExportResult } from './exchange/export.js';
-import type { IngestOptions, IngestResult } from './exchange/ingest.js';
-import type { ConnectOptions, ConnectResult } from './exchange/skrya/connect.js';
-import type { ImportOptions, ImportResult } from './exchange/skrya/import.js';
-import type { HealthFile } from './health/health-file.js';
+import type { RecordOptions } from '../digests/candidates.js';
+import type { ChannelOptions, DigestListOptions, DigestResult, DigestsResult } from '../digests/history.js';
+import type { RankOptions, RankResult } from '../digests/rank.js';
+import type { DigestEntry, RecordResult } from '../digests/record.js';
+import type { AddRuleOptions, AddRuleResult, RemoveRuleResult, RulesResult } from '../digests/rules/edit-rules.js';
+import type { EventsOptions, EventsResult } from '../exchange/events.js';
+import type { ExportOptions, ExportResult } from '../exchange/export.js';
+import type { IngestOptions, IngestResult } from '../exchange/ingest.js';
+import type { ConnectOptions, ConnectResult } from '../exchange/skrya/connect.js';
+import type { ImportOptions, ImportResult } from '../exchange/skrya/import.js';
+import type { HealthFile } from '../health/health-file.js';
 import type {
   HistoryOptions,
   HistoryResult,
@@ -16,28 +16,33 @@ import type {
   ReportResult,
   StatusResult,
   TopicsResult,
-} from './health/status.js';
-import type { ChangesOptions, ChangesResult } from './items/changes.js';
-import type { SearchOptions, SearchResult } from './items/search.js';
-import type { NotifyTestResult } from './notify/send.js';
-import type { ItemOptions, ItemsResult } from './reading/read-items.js';
-import type { RefreshOptions, RefreshResult } from './refresh/refresh.js';
-import type { Scheduler, SchedulerOptions } from './scheduler/scheduler.js';
-import type { PublishResult } from './sharing/publish.js';
-import type { SqlValue } from './storage/storage.js';
-import type { AddSourceOptions } from './subscriptions/add-source.js';
-import type { AddressOptions } from './subscriptions/addresses.js';
-import type { SourceChanges, SourceEditResult } from './subscriptions/edit.js';
-import type { OpmlExportResult, OpmlImportResult } from './subscriptions/opml.js';
-import type { PreviewResult } from './subscriptions/preview.js';
-import type { RemoveTopicResult } from './subscriptions/remove-topic.js';
-import type { AddThreadOptions, RemoveThreadResult, ThreadResult, ThreadsResult } from './threads/edit-threads.js';
-import type { TimelineResult } from './threads/timeline.js';
-import type { BackupResult } from './upkeep/backup.js';
-import type { CheckResult } from './upkeep/check.js';
-import type { PruneOptions, PruneResult } from './upkeep/prune.js';
-import type { SqlRow } from './upkeep/sql.js';
-import type { PageOptions } from './util/collections.js';
+} from '../health/status.js';
+import type { ChangesOptions, ChangesResult } from '../items/changes.js';
+import type { SearchOptions, SearchResult } from '../items/search.js';
+import type { NotifyTestResult } from '../notify/send.js';
+import type { ItemOptions, ItemsResult } from '../reading/read-items.js';
+import type { RefreshOptions, RefreshResult } from '../refresh/refresh.js';
+import type { Scheduler, SchedulerOptions } from '../scheduler/scheduler.js';
+import type { PublishResult } from '../sharing/publish.js';
+import type { SqlValue } from '../storage/storage.js';
+import type { AddSourceOptions } from '../subscriptions/add-source.js';
+import type { AddressOptions } from '../subscriptions/addresses.js';
+import type { SourceChanges, SourceEditResult } from '../subscriptions/edit.js';
+import type { OpmlExportResult, OpmlImportResult } from '../subscriptions/opml.js';
+import type { PreviewResult } from '../subscriptions/preview.js';
+import type { RemoveTopicResult } from '../subscriptions/remove-topic.js';
+import type {
+  AddThreadOptions,
+  RemoveThreadResult,
+  ThreadResult,
+  ThreadsResult,
+} from '../threads/edit-threads.js';
+import type { TimelineResult } from '../threads/timeline.js';
+import type { BackupResult } from '../upkeep/backup.js';
+import type { CheckResult } from '../upkeep/check.js';
+import type { PruneOptions, PruneResult } from '../upkeep/prune.js';
+import type { SqlRow } from '../upkeep/sql.js';
+import type { PageOptions } from '../util/collections.js';
 
 /**
  * An open store. Each method resolves to what its command prints with `--json`, and rejects with a `StoreError`.
@@ -147,4 +152,36 @@ export interface Store {
   startScheduler(options?: SchedulerOptions): Promise<Scheduler>;
   /** Aborts fetches, waits for the calls under way, and leaves no handle open. */
   close(): Promise<void>;
+}
+
+/** What each HTTP route answers. The build turns this into the response schemas of /openapi.json. */
+export interface Responses {
+  listTopics: TopicsResult;
+  search: SearchResult;
+  getHealth: HealthFile;
+  getEvents: EventsResult;
+  getReport: ReportResult;
+  getChanges: ChangesResult;
+  getHistory: HistoryResult;
+  refresh: RefreshResult;
+  ingest: IngestResult;
+  rankDigest: RankResult;
+  recordDigest: RecordResult;
+  listRules: RulesResult;
+  addRule: AddRuleResult;
+  removeRule: RemoveRuleResult;
+  listDigests: DigestsResult;
+  getDigest: DigestResult;
+  getItem: ItemsResult;
+  readItems: ItemsResult;
+  listThreads: ThreadsResult;
+  addThread: ThreadResult;
+  getThread: TimelineResult;
+  removeThread: RemoveThreadResult;
+  connect: ConnectResult;
+  previewSource: PreviewResult;
+  addSource: SourceEditResult;
+  resetSource: SourceEditResult;
+  changeSource: SourceEditResult;
+  removeSource: SourceEditResult;
 }

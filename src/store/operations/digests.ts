@@ -1,0 +1,113 @@
+import * as z from 'zod';
+import type { Context } from '../../context/context.js';
+import { decimal, oneOf } from '../../util/typed.js';
+import type { Store } from '../api.js';
+import {
+  channel,
+  channelRequest,
+  checked,
+  eventId,
+  label,
+  limit,
+  offset,
+  optionsOf,
+  pageRequest,
+  topicOf,
+} from '../arguments.js';
+import { type Operations, operation, TOPIC } from '../operation.js';
+
+export const score = decimal(-Number.MAX_VALUE, Number.MAX_VALUE, 'must be a number').nullable();
+const scoresSchema = z.record(eventId, score, 'must map each event_id to a number');
+
+export const rankRequest = z.strictObject({
+  limit: limit('How many events. 15 if left out.'),
+  offset,
+  q: z.string('must be text').optional().describe('Rank only the stories that match this search query.'),
+  scores: z
+    .preprocess((value) => (value instanceof Map ? Object.fromEntries(value) : value), scoresSchema)
+    .optional()
+    .describe('Your own base scores, by event_id. null means no score.'),
+  repeats: oneOf(['demote', 'skip', 'updates'])
+    .optional()
+    .describe(
+      'What to do with stories that a recent digest showed. "updates" keeps those whose news has changed. "demote" if left out.',
+    ),
+  channel,
+  id: label.optional().describe('The id of the digest being made. If it was recorded before, it is ignored.'),
+});
+
+const recordRequest = z.strictObject({
+  event_ids: z
+    .array(
+      z.union([eventId, z.array(eventId).min(1).max(1000)], 'must be an event id, or a list of them'),
+      'must be a list of event ids',
+    )
+    .max(10_000)
+    .describe(
+      'The events that were really delivered, in order. [A, B] in place of an id says that A and B are one story.',
+    ),
+  channel,
+  id: label.optional().describe('Recording the same id again replaces that digest, which makes a retry safe.'),
+});
+const recordOptions = recordRequest.omit({ event_ids: true });
+const digestsRequest = channelRequest.extend(pageRequest.shape);
+
+/** A reader asks about "number 3" right after Skrya's digest, which no refresh may have recorded yet. */
+export async function takeInSkryaDigest(context: Context, topic: string): Promise<void> {
+  if (context.configuration().settings.ingest_limit === undefined) return;
+  const { recordSkryaDigest } = await import('../../exchange/skrya/skrya-digest.js');
+  await recordSkryaDigest(context, topicOf(context, topic));
+}
+
+export const operations: Operations<Store['digests']> = {
+  rank: operation({
+    summary: 'The best stories and the health report. Writes nothing',
+    route: { name: 'rankDigest', method: 'POST', path: `${TOPIC}/digests/rank` },
+    input: rankRequest,
+    call: (store, { topic, ...options }) => store.digests.rank(topic, options),
+    async run(context, topic, options) {
+      const scorer = typeof options?.scores === 'function' ? options.scores : undefined;
+      const given = optionsOf(rankRequest, scorer ? { ...options, scores: undefined } : options);
+      const { rank } = await import('../../digests/rank.js');
+      return rank(context, topicOf(context, topic), { ...given, scores: scorer ?? given.scores });
+    },
+  }),
+  record: operation({
+    summary: 'Record which events were delivered',
+    route: { name: 'recordDigest', method: 'POST', path: `${TOPIC}/digests`, status: 201 },
+    tool: { name: 'record_digest', effect: 'writes' },
+    description:
+      "Record the events that were really delivered, so that the next digests do not repeat them. Give an id, such as today's date, and a retry is safe.",
+    input: recordRequest,
+    call: (store, { topic, event_ids, ...options }) => store.digests.record(topic, event_ids, options),
+    async run(context, topic, eventIds, options) {
+      const { event_ids } = checked(recordRequest, { event_ids: eventIds });
+      const { record } = await import('../../digests/record.js');
+      return record(context, topicOf(context, topic), event_ids, optionsOf(recordOptions, options));
+    },
+  }),
+  list: operation({
+    summary: 'The recorded digests, newest first',
+    route: { name: 'listDigests', method: 'GET', path: `${TOPIC}/digests` },
+    input: digestsRequest,
+    call: (store, { topic, ...options }) => store.digests.list(topic, options),
+    async run(context, topic, options) {
+      const given = optionsOf(digestsRequest, options);
+      await takeInSkryaDigest(context, topic);
+      return (await import('../../digests/history.js')).listDigests(context, topicOf(context, topic), given);
+    },
+  }),
+  show: operation({
+    summary: 'What a digest showed. The id "latest" stands for the newest',
+    route: { name: 'getDigest', method: 'GET', path: `${TOPIC}/digests/:id` },
+    input: channelRequest,
+    call: (store, { topic, id, ...options }) =>
+      store.digests.show(topic, id === 'latest' ? undefined : id, options),
+    async run(context, topic, id, options) {
+      const given = checked(label.optional(), id, 'id');
+      await takeInSkryaDigest(context, topic);
+      const { showDigest } = await import('../../digests/history.js');
+      return showDigest(context, topicOf(context, topic), given, optionsOf(channelRequest, options));
+    },
+  }),
+};
