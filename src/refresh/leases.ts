@@ -20,7 +20,7 @@ const ITEMS_IN_A_BATCH = 400;
 /** Indexing about this many characters of full text takes as long as storing an item. */
 const TEXT_PER_ITEM = 2000;
 /** Their requests all go out in the turn that ends the batch. */
-const CLAIMS_IN_A_BATCH = 24;
+const CLAIMS_IN_A_BATCH = 32;
 /** A lease runs out by itself, so freeing one is not worth a long wait. */
 const RELEASE_PATIENCE_MS = 2000;
 

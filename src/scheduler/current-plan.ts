@@ -7,6 +7,7 @@ import { hostWarnings } from '../sharing/warnings.js';
 import type { TopicState } from '../sources/sync.js';
 import { forEachTopic, selectTopics, syncTopic } from '../sources/sync.js';
 import { describeProblem } from '../util/errors.js';
+import { letOthersRun } from '../util/event-loop.js';
 import { callListener } from '../util/listeners.js';
 
 const stampsOf = ({ paths }: Topic): string =>
@@ -37,7 +38,9 @@ export class CurrentPlan {
     const isSame = inputs.length === this.inputs.length && inputs.every((input, i) => input === this.inputs[i]);
     if (isSame && !always) return false;
 
+    await letOthersRun();
     const { done: states, problems } = await forEachTopic(context, topics, (topic) => syncTopic(context, topic));
+    await letOthersRun();
     this.tasks = states.flatMap((state) => planTopic(context, state, false));
     this.inputs = inputs;
     await this.listeners.onTopics(states);

@@ -1,5 +1,6 @@
 // Joins what a topic's files say with what the database holds.
 
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Settings } from '../config/settings.js';
 import type { Topic } from '../config/topic.js';
 import type { Context } from '../context/context.js';
@@ -7,7 +8,6 @@ import type { SourceState } from '../storage/rows/sources.js';
 import type { ReadTx, WriteTx } from '../storage/storage.js';
 import { uniqueBy } from '../util/collections.js';
 import { type ConfigProblem, describeProblem, StoreError } from '../util/errors.js';
-import { letOthersRun } from '../util/event-loop.js';
 import { shorten } from '../util/text.js';
 import { iso } from '../util/time.js';
 import { missingTopics, outOfReachProblem } from './missing-topics.js';
@@ -140,9 +140,9 @@ export async function forEachTopic<T>(
   for (const topic of topics) {
     try {
       // With 1,000 sources, reading the files, the rows and what follows each take tens of milliseconds.
-      await letOthersRun();
+      await nextTurn();
       done.push(await work(topic));
-      await letOthersRun();
+      await nextTurn();
       problems.push(topic.problems);
     } catch (error) {
       if (!(error instanceof UnreadableTopic)) throw error;
