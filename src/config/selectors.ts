@@ -4,18 +4,7 @@ import { canonical, text } from '../util/typed.js';
 import { FieldError } from './secret-variables.js';
 import type { SourceEntry } from './source-schema.js';
 import type { FieldName, Selectors, Suggestion } from './types.js';
-
-export const FIELD_NAMES: FieldName[] = [
-  'title',
-  'url',
-  'guid',
-  'description',
-  'content',
-  'published_at',
-  'author',
-  'comments_url',
-  'image_url',
-];
+import { FIELD_NAMES } from './types.js';
 
 const selector = text.refine((it) => it.length <= 1000, 'must be at most 1,000 characters');
 const UNKNOWN_FIELD = `may have only ${FIELD_NAMES.join(', ')}`;

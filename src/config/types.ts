@@ -40,8 +40,18 @@ export interface Reading {
   selectors?: Selectors;
 }
 
-export type FieldName =
-  'title' | 'url' | 'guid' | 'description' | 'content' | 'published_at' | 'author' | 'comments_url' | 'image_url';
+export const FIELD_NAMES = [
+  'title',
+  'url',
+  'guid',
+  'description',
+  'content',
+  'published_at',
+  'author',
+  'comments_url',
+  'image_url',
+] as const;
+export type FieldName = (typeof FIELD_NAMES)[number];
 
 /** CSS selectors for `html`, and dotted paths for `json`. */
 export interface Selectors {

@@ -1,7 +1,8 @@
 // Decides which entries of a fetch are new, which are edited and which are as they were. Storage applies the plan.
 
-import { IMPORTED_GENERATION, ITEM_LABELS } from '../storage/common.js';
+import { IMPORTED_GENERATION } from '../storage/common.js';
 import type { Entry, ItemPlan, ItemWrite, KnownItem } from '../storage/rows/items.js';
+import { ITEM_LABELS } from '../storage/rows/items.js';
 import type { SourceKey } from '../storage/rows/sources.js';
 import { pastKeyOf } from '../util/past-key.js';
 import { matchEntries, newItemId } from './identity.js';

@@ -1,6 +1,7 @@
 import type { Suggestion } from '../config/types.js';
 import type { Context } from '../context/context.js';
 import type { Entry } from '../storage/rows/items.js';
+import { pick } from '../util/collections.js';
 import { redactUrl } from '../util/web/secrets.js';
 import type { AddressOptions } from './addresses.js';
 import { findFeed } from './discover.js';
@@ -34,15 +35,9 @@ export async function previewSource(
     type,
     url: redactUrl(found.url),
     title,
-    items: entries.map(({ title, url, description, published_at, guid, author, image_url }) => ({
-      title,
-      url,
-      description,
-      published_at,
-      guid,
-      author,
-      image_url,
-    })),
+    items: entries.map((entry) =>
+      pick(entry, ['title', 'url', 'description', 'published_at', 'guid', 'author', 'image_url']),
+    ),
     suggestions: found.suggestions,
     warnings: found.warnings,
   };

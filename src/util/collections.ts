@@ -36,6 +36,9 @@ export function uniqueBy<T>(items: readonly T[], keyOf: (item: T) => string): T[
   return items.filter((item) => isFirstSight(seen, keyOf(item)));
 }
 
+export const pick = <T, Key extends keyof T>(from: T, keys: readonly Key[]): Pick<T, Key> =>
+  Object.fromEntries(keys.map((key) => [key, from[key]])) as Pick<T, Key>;
+
 export function* chunks<T>(items: readonly T[], size: number): Generator<T[]> {
   for (let start = 0; start < items.length; start += size) yield items.slice(start, start + size);
 }

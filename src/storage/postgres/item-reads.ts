@@ -1,8 +1,9 @@
 import type { SQL } from 'drizzle-orm';
-import { and, desc, eq, getTableColumns, gt, ne, sql } from 'drizzle-orm';
-import { groupBy } from '../../util/collections.js';
+import { and, desc, eq, gt, ne, sql } from 'drizzle-orm';
+import { groupBy, pick } from '../../util/collections.js';
 import { IMPORTED_GENERATION, keyed } from '../common.js';
 import type { Item, ItemKey, ItemRef } from '../rows/items.js';
+import { ITEM_COLUMNS, REF_COLUMNS, WHOLE_COLUMNS } from '../rows/items.js';
 import type { SourceKey } from '../rows/sources.js';
 import type { ItemReads } from '../storage.js';
 import { eventsJson } from './events-json.js';
@@ -12,23 +13,10 @@ import { findItems } from './search.js';
 import type { Session } from './session.js';
 import { givenRows, isAmong, matches } from './statements.js';
 
-const {
-  content,
-  guid,
-  guid_shared,
-  text_hash,
-  last_seen_at,
-  imported_at,
-  enclosures,
-  comments_url,
-  image_url,
-  article,
-  past_key,
-  ...ITEM
-} = getTableColumns(item);
-const { source_id, item_id, change_seq, generation, event_id, content_hash } = item;
-const REF = { source_id, item_id, change_seq, generation, event_id, content_hash };
-const WHOLE = { ...ITEM, content, enclosures, comments_url, image_url, article };
+const REF = pick(item, REF_COLUMNS);
+const ITEM = pick(item, ITEM_COLUMNS);
+const WHOLE = pick(item, WHOLE_COLUMNS);
+const { source_id, item_id, change_seq, generation, event_id, last_seen_at, imported_at } = item;
 
 const hasNumberOf = (refs: readonly { change_seq: number }[]): SQL =>
   isAmong(

@@ -1,17 +1,19 @@
 import { and, eq, inArray, lte, sql } from 'drizzle-orm';
-import { chunksBySize } from '../../util/collections.js';
+import { chunksBySize, pick } from '../../util/collections.js';
 import { MIB } from '../../util/limits.js';
-import { ITEM_LABELS, ITEM_PLACE, ITEM_TEXTS } from '../common.js';
 import type { ItemWrite } from '../rows/items.js';
+import { INDEXED_COLUMNS, ITEM_KEY, ITEM_LABELS, ITEM_PLACE, REWRITTEN_COLUMNS } from '../rows/items.js';
 import type { ItemWrites } from '../storage.js';
 import { counter, formerEvent, sourceItem as item, source } from './schema.js';
 import { addToIndex, indexEntry, removeFromIndex } from './search-index.js';
 import type { Session } from './session.js';
 import { givenRows, insertRows, KEEP_OLD, matches, updateRows } from './statements.js';
 
-const KEY = ['source_id', 'item_id'];
-const REWRITTEN = [...ITEM_LABELS, ...ITEM_TEXTS, ...ITEM_PLACE, 'change_seq', 'imported_at', 'backlog'];
 const CHARACTERS_AT_ONCE = 2 * MIB;
+const CHARACTERS_BESIDE_TEXTS = 500;
+
+const sizeOf = ({ entry }: ItemWrite): number =>
+  CHARACTERS_BESIDE_TEXTS + entry.description.length + (entry.content?.length ?? 0);
 
 /** The counter's row stays locked until the commit, so the numbers' order is commit order. A sequence's is not. */
 async function takeNumbers(on: Session, count: number): Promise<number> {
@@ -31,7 +33,7 @@ async function writeItems(on: Session, items: ItemWrite[]): Promise<void> {
       ? await on.orm
           .select({ source_id, item_id, change_seq, article })
           .from(item)
-          .where(matches(item, KEY, edited))
+          .where(matches(item, ITEM_KEY, edited))
       : [];
   await removeFromIndex(on, before);
   const articles = new Map(before.map((it) => [it.source_id + it.item_id, it.article]));
@@ -51,57 +53,25 @@ async function writeItems(on: Session, items: ItemWrite[]): Promise<void> {
   const entries = rows.map(indexEntry);
   const first = await takeNumbers(on, items.length);
   for (const [i, row] of rows.entries()) row.change_seq = first + i;
-  await insertRows(
-    on,
-    item,
-    rows.filter((row) => row.isNew),
-  );
-  await updateRows(
-    on,
-    item,
-    KEY,
-    REWRITTEN,
-    rows.filter((row) => !row.isNew),
-  );
+  const added = rows.filter((row) => row.isNew);
+  const rewritten = rows.filter((row) => !row.isNew);
+  await insertRows(on, item, added);
+  await updateRows(on, item, ITEM_KEY, REWRITTEN_COLUMNS, rewritten);
   await addToIndex(on, rows, entries);
 }
 
 export const itemWrites = (on: Session): ItemWrites => ({
   async applyItemPlans(plans) {
-    await updateRows(
-      on,
-      item,
-      KEY,
-      ITEM_PLACE,
-      plans.flatMap((plan) => plan.moved),
-    );
-    await updateRows(
-      on,
-      item,
-      KEY,
-      ITEM_LABELS,
-      plans.flatMap((plan) => plan.relabelled),
-    );
-    await updateRows(
-      on,
-      item,
-      KEY,
-      ['past_key'],
-      plans.flatMap((plan) => plan.departed),
-    );
-    await insertRows(
-      on,
-      formerEvent,
-      plans.flatMap((plan) => plan.formerEvents),
-      KEEP_OLD,
-    );
-    const sizeOf = ({ entry }: ItemWrite): number => 500 + entry.description.length + (entry.content?.length ?? 0);
-    for (const some of chunksBySize(
-      plans.flatMap((plan) => plan.written),
-      CHARACTERS_AT_ONCE,
-      sizeOf,
-    ))
-      await writeItems(on, some);
+    const moved = plans.flatMap((plan) => plan.moved);
+    const relabelled = plans.flatMap((plan) => plan.relabelled);
+    const departed = plans.flatMap((plan) => plan.departed);
+    const formerEvents = plans.flatMap((plan) => plan.formerEvents);
+    const written = plans.flatMap((plan) => plan.written);
+    await updateRows(on, item, ITEM_KEY, ITEM_PLACE, moved);
+    await updateRows(on, item, ITEM_KEY, ITEM_LABELS, relabelled);
+    await updateRows(on, item, ITEM_KEY, ['past_key'], departed);
+    await insertRows(on, formerEvent, formerEvents, KEEP_OLD);
+    for (const some of chunksBySize(written, CHARACTERS_AT_ONCE, sizeOf)) await writeItems(on, some);
   },
 
   async restampItems(stamps) {
@@ -116,8 +86,8 @@ export const itemWrites = (on: Session): ItemWrites => ({
     const saved = await on.orm
       .update(item)
       .set({ article })
-      .where(matches(item, KEY, [key]))
-      .returning();
+      .where(matches(item, ITEM_KEY, [key]))
+      .returning(pick(item, INDEXED_COLUMNS));
     await removeFromIndex(on, saved);
     await addToIndex(on, saved);
   },

@@ -1,14 +1,15 @@
 import type { SQL, SQLWrapper } from 'drizzle-orm';
-import { desc, getTableColumns, sql } from 'drizzle-orm';
+import { desc, sql } from 'drizzle-orm';
+import { pick } from '../../util/collections.js';
 import { keyed } from '../common.js';
 import type { ItemLookup, KnownItem } from '../rows/items.js';
+import { KNOWN_COLUMNS } from '../rows/items.js';
 import type { ItemReads } from '../storage.js';
 import { sourceItem as item } from './schema.js';
 import type { Session } from './session.js';
 import { givenRows } from './statements.js';
 
-const { description, content, article, rank, last_seen_at, imported_at, backlog, past_key, ...KNOWN } =
-  getTableColumns(item);
+const KNOWN = pick(item, KNOWN_COLUMNS);
 
 const SOUGHT_BY: [keys: Exclude<keyof ItemLookup, 'source_id'>, column: SQLWrapper, only: SQL][] = [
   ['itemIds', sql`item_id`, sql`true`],

@@ -2,7 +2,7 @@
 // long text stand. So the store splits and stems by itself, and the server indexes a number for each word.
 import { indexBody, indexText } from '../../util/query/index-text.js';
 import { tokensOf } from '../../util/query/matcher.js';
-import type { Indexed } from '../common.js';
+import type { Indexed } from '../rows/items.js';
 import { itemSearch } from './schema.js';
 import type { Session } from './session.js';
 import { insertRows, isAmong } from './statements.js';

@@ -2,7 +2,7 @@
 import { count, eq, getTableName, sql } from 'drizzle-orm';
 import type { PgTable } from 'drizzle-orm/pg-core';
 import { StoreError } from '../../util/errors.js';
-import type { Indexed } from '../common.js';
+import type { Indexed } from '../rows/items.js';
 import type { WholeFile } from '../sqlite/whole-file.js';
 import { exchangeOperations } from './host-state.js';
 import * as schema from './schema.js';

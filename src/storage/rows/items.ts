@@ -1,80 +1,128 @@
 import type { Query } from '../../util/query/query.js';
 import type { SourceKey } from './sources.js';
 
-/** An entry ready to be matched and stored. */
-export interface Entry {
+/** A row of `source_item`. The lists below say which reads and writes have each column, in both backends. */
+interface ItemRow {
+  source_id: SourceKey;
+  item_id: string;
+  generation: number;
+  rank: number;
+  /** Its place in the order of changes. It is unique, so within one transaction it can stand for the item. */
+  change_seq: number;
+  event_id: string;
+  content_hash: string;
+  /** Over the exact title and texts, so that an edit is noticed without reading the stored ones. */
+  text_hash: string;
+  published_at: string | null;
+  first_seen_at: string;
+  last_seen_at: string;
+  imported_at: string | null;
+  /** It came with the source's first fetch, and has not been edited since. */
+  backlog: boolean;
+  /** Another entry of the same fetch had this guid, so it identifies nothing. */
+  guid_shared: boolean;
+  link_shared: boolean;
   guid: string | null;
   url: string;
   title: string;
-  description: string;
-  /** The full text, where it is more than the description. */
-  content: string | null;
-  published_at: string | null;
   source_name: string | null;
   /** A JSON object with at least one key. */
   extra: string | null;
+  description: string;
+  /** The full text, where it is more than the description. */
+  content: string | null;
   author: string | null;
   /** These two are JSON lists with at least one element. */
   categories: string | null;
   enclosures: string | null;
   comments_url: string | null;
   image_url: string | null;
-  event_id: string;
-  content_hash: string;
-  /** Over the exact title and texts, so that an edit is noticed without reading the stored ones. */
-  text_hash: string;
-  /** Another entry of the same fetch had this guid, so it identifies nothing. */
-  guid_shared: boolean;
-  link_shared: boolean;
-}
-
-/** A stored item, without its full text. */
-export interface Item {
-  source_id: SourceKey;
-  item_id: string;
-  /** Its place in the order of changes. It is unique, so within one transaction it can stand for the item. */
-  change_seq: number;
-  generation: number;
-  rank: number;
-  event_id: string;
-  content_hash: string;
-  title: string;
-  url: string;
-  link_shared: boolean;
-  description: string;
-  published_at: string | null;
-  first_seen_at: string;
-  /** It came with the source's first fetch, and has not been edited since. */
-  backlog: boolean;
-  source_name: string | null;
-  extra: string | null;
-  author: string | null;
-  /** A JSON list. */
-  categories: string | null;
-}
-
-export interface WholeItem extends Item {
-  content: string | null;
-  /** A JSON list. */
-  enclosures: string | null;
-  comments_url: string | null;
-  image_url: string | null;
   /** The text of the linked page, once it has been fetched. */
   article: string | null;
+  past_key: string | null;
 }
 
-export type ItemKey = Pick<Item, 'source_id' | 'item_id'>;
+type Columns<Names extends readonly (keyof ItemRow)[]> = Pick<ItemRow, Names[number]>;
 
-/** Enough to pick items without reading their texts. */
-export type ItemRef = Pick<
-  Item,
-  'source_id' | 'item_id' | 'change_seq' | 'generation' | 'event_id' | 'content_hash'
->;
+export const ITEM_KEY = ['source_id', 'item_id'] as const;
+export type ItemKey = Columns<typeof ITEM_KEY>;
+
+/** Where and when an item was last seen. */
+export const ITEM_PLACE = ['generation', 'rank', 'last_seen_at'] as const;
+export type ItemPlace = ItemKey & Columns<typeof ITEM_PLACE>;
+
+/** What can change about an item without its text changing. Every refresh reads these, so they must be short. */
+export const ITEM_LABELS = [
+  'guid',
+  'url',
+  'event_id',
+  'published_at',
+  'guid_shared',
+  'link_shared',
+  'source_name',
+  'extra',
+  'author',
+  'categories',
+  'enclosures',
+  'comments_url',
+  'image_url',
+] as const;
+const ITEM_TEXTS = ['title', 'description', 'content', 'content_hash', 'text_hash'] as const;
+
+/** An entry ready to be matched and stored. */
+export type Entry = Columns<typeof ITEM_LABELS> & Columns<typeof ITEM_TEXTS>;
+
+/** What an edit of the text writes. */
+export const REWRITTEN_COLUMNS = [
+  ...ITEM_LABELS,
+  ...ITEM_TEXTS,
+  ...ITEM_PLACE,
+  'change_seq',
+  'imported_at',
+  'backlog',
+] as const;
 
 /** What a fetched entry is compared with. */
-export type KnownItem = Omit<Entry, 'description' | 'content'> &
-  ItemKey &
-  Pick<Item, 'generation' | 'first_seen_at'>;
+export const KNOWN_COLUMNS = [
+  ...ITEM_KEY,
+  ...ITEM_LABELS,
+  'title',
+  'content_hash',
+  'text_hash',
+  'generation',
+  'first_seen_at',
+] as const;
+export type KnownItem = Columns<typeof KNOWN_COLUMNS>;
+
+/** Enough to pick items without reading their texts. */
+export const REF_COLUMNS = [...ITEM_KEY, 'change_seq', 'generation', 'event_id', 'content_hash'] as const;
+export type ItemRef = Columns<typeof REF_COLUMNS>;
+
+/** A stored item without its full text, as digests, searches and changes read it. */
+export const ITEM_COLUMNS = [
+  ...REF_COLUMNS,
+  'rank',
+  'title',
+  'url',
+  'link_shared',
+  'description',
+  'published_at',
+  'first_seen_at',
+  'backlog',
+  'source_name',
+  'extra',
+  'author',
+  'categories',
+] as const;
+export type Item = Columns<typeof ITEM_COLUMNS>;
+
+/** An item that is read in full. */
+export const WHOLE_COLUMNS = [...ITEM_COLUMNS, ...ITEM_LABELS, 'content', 'article'] as const;
+export type WholeItem = Columns<typeof WHOLE_COLUMNS>;
+
+/** What the search index is made from. An item's place in it is its `change_seq`, which unlike a rowid survives VACUUM. */
+export const INDEXED_COLUMNS = ['change_seq', 'title', 'description', 'content', 'article'] as const;
+export type Indexed = Columns<typeof INDEXED_COLUMNS>;
 
 /** Which of a source's items a set of entries could be. */
 export interface ItemLookup {
@@ -85,13 +133,6 @@ export interface ItemLookup {
   pastKeys: string[];
   contentHashes: string[];
   guids: string[];
-}
-
-/** Where and when an item was last seen. */
-export interface ItemPlace extends ItemKey {
-  generation: number;
-  rank: number;
-  last_seen_at: string;
 }
 
 /** An item that is new, or whose text has changed. A new one is first seen at `last_seen_at`. */

@@ -1,7 +1,9 @@
 import type { SQL } from 'drizzle-orm';
-import { and, between, desc, eq, getTableColumns, gt, gte, ne, or, type SQLWrapper, sql } from 'drizzle-orm';
+import { and, between, desc, eq, gt, gte, ne, or, type SQLWrapper, sql } from 'drizzle-orm';
+import { pick } from '../../util/collections.js';
 import { IMPORTED_GENERATION, keyed } from '../common.js';
 import type { Item } from '../rows/items.js';
+import { ITEM_COLUMNS, REF_COLUMNS, WHOLE_COLUMNS } from '../rows/items.js';
 import type { ItemReads } from '../storage.js';
 import type { Connection } from './connection.js';
 import { readCounter } from './counters.js';
@@ -11,25 +13,10 @@ import { formerEvent, sourceItem as item, source } from './schema.js';
 import { findItems } from './search.js';
 import { isAmong, param, prepared } from './statements.js';
 
-const {
-  content,
-  description,
-  guid,
-  guid_shared,
-  text_hash,
-  last_seen_at,
-  imported_at,
-  enclosures,
-  comments_url,
-  image_url,
-  article,
-  past_key,
-  ...brief
-} = getTableColumns(item);
-const { source_id, change_seq, generation, event_id, content_hash } = item;
-
-const ITEM = { ...brief, description };
-const REF = { source_id, item_id: item.item_id, change_seq, generation, event_id, content_hash };
+const REF = pick(item, REF_COLUMNS);
+const ITEM = pick(item, ITEM_COLUMNS);
+const WHOLE = pick(item, WHOLE_COLUMNS);
+const { source_id, change_seq, generation, event_id, last_seen_at, imported_at } = item;
 
 const ofSource = eq(source_id, param('source_id'));
 const byNumber = eq(change_seq, param('change_seq'));
@@ -52,12 +39,7 @@ const selectRange = prepared((orm) => {
     .where(and(ofSource, inSpan, isOld));
 });
 const selectItem = prepared((orm) => orm.select(ITEM).from(item).where(byNumber));
-const selectWhole = prepared((orm) =>
-  orm
-    .select({ ...ITEM, content, enclosures, comments_url, image_url, article })
-    .from(item)
-    .where(byNumber),
-);
+const selectWhole = prepared((orm) => orm.select(WHOLE).from(item).where(byNumber));
 const selectByKey = prepared((orm) =>
   orm
     .select(ITEM)

@@ -1,7 +1,7 @@
 import { and, eq, inArray, lte, sql } from 'drizzle-orm';
-import type { Indexed } from '../common.js';
-import { ITEM_LABELS, ITEM_PLACE, ITEM_TEXTS } from '../common.js';
-import type { ItemWrite } from '../rows/items.js';
+import { pick } from '../../util/collections.js';
+import type { Indexed, ItemWrite } from '../rows/items.js';
+import { INDEXED_COLUMNS, ITEM_LABELS, ITEM_PLACE, REWRITTEN_COLUMNS } from '../rows/items.js';
 import type { ItemWrites } from '../storage.js';
 import type { Connection } from './connection.js';
 import { readCounter, setCounter } from './counters.js';
@@ -11,19 +11,13 @@ import { param, params, prepared, rowParams } from './statements.js';
 
 const ofSource = eq(item.source_id, param('source_id'));
 const thisItem = and(ofSource, eq(item.item_id, param('item_id')));
-const INDEXED = {
-  change_seq: item.change_seq,
-  title: item.title,
-  description: item.description,
-  content: item.content,
-  article: item.article,
-};
+const INDEXED = pick(item, INDEXED_COLUMNS);
 
 const update = (names: readonly string[]) =>
   prepared((orm) => orm.update(item).set(params(names)).where(thisItem));
 
 const insert = prepared((orm) => orm.insert(item).values(rowParams(item)));
-const rewrite = update([...ITEM_LABELS, ...ITEM_TEXTS, ...ITEM_PLACE, 'change_seq', 'imported_at', 'backlog']);
+const rewrite = update(REWRITTEN_COLUMNS);
 const relabel = update(ITEM_LABELS);
 const setArticle = update(['article']);
 const depart = update(['past_key']);

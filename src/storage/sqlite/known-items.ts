@@ -1,12 +1,13 @@
 import type { SQL, SQLWrapper } from 'drizzle-orm';
-import { and, desc, eq, getTableColumns, isNotNull, lt, not, sql } from 'drizzle-orm';
+import { and, desc, eq, isNotNull, lt, not, sql } from 'drizzle-orm';
+import { pick } from '../../util/collections.js';
+import { KNOWN_COLUMNS } from '../rows/items.js';
 import type { ItemReads } from '../storage.js';
 import type { Connection } from './connection.js';
 import { sourceItem as item } from './schema.js';
 import { param, prepared } from './statements.js';
 
-const { description, content, article, rank, last_seen_at, imported_at, backlog, past_key, ...KNOWN } =
-  getTableColumns(item);
+const KNOWN = pick(item, KNOWN_COLUMNS);
 const ofSource = eq(item.source_id, param('source_id'));
 
 const selectWhere = (condition: SQL | undefined) =>
@@ -35,9 +36,9 @@ const SELECT_BY = [
         .where(and(sql`+${ofSource}`, hasValue(item.event_id))),
     ),
   ],
-  ['pastKeys', selectWhere(and(isNotNull(past_key), hasValue(past_key)))],
-  ['contentHashes', selectWhere(and(isNotNull(past_key), hasValue(item.content_hash)))],
-  ['guids', selectWhere(and(isNotNull(past_key), not(item.guid_shared), hasValue(item.guid)))],
+  ['pastKeys', selectWhere(and(isNotNull(item.past_key), hasValue(item.past_key)))],
+  ['contentHashes', selectWhere(and(isNotNull(item.past_key), hasValue(item.content_hash)))],
+  ['guids', selectWhere(and(isNotNull(item.past_key), not(item.guid_shared), hasValue(item.guid)))],
 ] as const;
 
 export const knownItemReads = (on: Connection): Pick<ItemReads, 'knownItems' | 'lookUpItems'> => ({

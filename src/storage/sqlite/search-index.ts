@@ -1,6 +1,6 @@
 import { count } from 'drizzle-orm';
 import { indexBody, indexText } from '../../util/query/index-text.js';
-import type { Indexed } from '../common.js';
+import type { Indexed } from '../rows/items.js';
 import type { Connection } from './connection.js';
 import { readCounter, setCounter } from './counters.js';
 import { sourceItem } from './schema.js';

@@ -2,7 +2,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { chunksBySize } from '../../util/collections.js';
-import type { Indexed } from '../common.js';
+import type { Indexed } from '../rows/items.js';
 import { copyDatabase } from './backup.js';
 import { Connection } from './connection.js';
 import { explainSqliteError } from './errors.js';
