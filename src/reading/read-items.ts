@@ -134,7 +134,9 @@ export async function readItems(
   eventIds: readonly string[],
   options: ItemOptions,
 ): Promise<ItemsResult> {
-  if (eventIds.length > 0 === (options.number !== undefined)) {
+  const hasIds = eventIds.length > 0;
+  const hasNumber = options.number !== undefined;
+  if (hasIds === hasNumber) {
     throw new StoreError('invalid_input', 'Give either event ids or the number of an entry, and not both.');
   }
   const items = await readTopic(context, topic, async (state, tx) =>

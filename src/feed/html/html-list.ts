@@ -67,11 +67,9 @@ function fieldReader(name: FieldName, given: string): FieldReader {
     if (!element) return '';
     if (attribute) return element.attribs[attribute.toLowerCase()] ?? '';
     const holder = usual && firstIn(`[${usual}]`, element);
-    return holder
-      ? (holder.attribs[usual] ?? '')
-      : usual === 'href' || usual === 'src'
-        ? ''
-        : elementText(element);
+    if (holder) return holder.attribs[usual] ?? '';
+    const isAddress = usual === 'href' || usual === 'src';
+    return isAddress ? '' : elementText(element);
   };
 }
 

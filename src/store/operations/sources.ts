@@ -1,7 +1,8 @@
 import * as z from 'zod';
-import { FIELD_NAMES, selectorKeys } from '../../config/selectors.js';
+import { selectorKeys } from '../../config/selectors.js';
 import { sourceId } from '../../config/source-schema.js';
 import { sourceIdIn, type Topic } from '../../config/topic.js';
+import { FIELD_NAMES } from '../../config/types.js';
 import type { Context } from '../../context/context.js';
 import { history } from '../../health/status.js';
 import { oneLine } from '../../util/text.js';

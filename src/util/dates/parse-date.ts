@@ -48,15 +48,24 @@ function westernize(text: string): string {
     );
 }
 
+/** Lower case, with the time in the one spelling that `TIME` and `OFFSET` know. */
 function tidy(text: string): string {
-  return (/^[ -~]*$/.test(text) ? text : westernize(text))
-    .toLowerCase()
-    .replace(/([ap])\. m\./, '$1m')
-    .replace(/(?<=:\d\d(?: ?[ap]m)? ?[+-]) /, '')
-    .replace(/(?<=\d{4},? (?:\S+ )?\d\d?)[h.](?=\d\d(?!\d|[./-]\d))/, ':')
-    .replace(/(?<![\d:])(\d\d?)(?= ?[ap]\.?m\b)/, '$1:00')
-    .replace(/^\d{4}-\d\d-\d\d(?=[+-]\d\d:\d\d$)/, '$& 00:00')
-    .replace(COMPACT, (_, y, m, d, h, min, s = 0) => `${y}-${m}-${d} ${h ? `${h}:${min}:${s}` : ''}`);
+  return (
+    (/^[ -~]*$/.test(text) ? text : westernize(text))
+      .toLowerCase()
+      // "p. m." is "pm".
+      .replace(/([ap])\. m\./, '$1m')
+      // "16:00 + 0800" is "16:00 +0800".
+      .replace(/(?<=:\d\d(?: ?[ap]m)? ?[+-]) /, '')
+      // After a year, "8h30" and "8.30" are "8:30".
+      .replace(/(?<=\d{4},? (?:\S+ )?\d\d?)[h.](?=\d\d(?!\d|[./-]\d))/, ':')
+      // "4am" is "4:00am".
+      .replace(/(?<![\d:])(\d\d?)(?= ?[ap]\.?m\b)/, '$1:00')
+      // "2026-05-17+08:00" has an offset and no time, so it gets midnight.
+      .replace(/^\d{4}-\d\d-\d\d(?=[+-]\d\d:\d\d$)/, '$& 00:00')
+      // "20260517t083000" is "2026-05-17 08:30:00".
+      .replace(COMPACT, (_, y, m, d, h, min, s = 0) => `${y}-${m}-${d} ${h ? `${h}:${min}:${s}` : ''}`)
+  );
 }
 
 function numericDay(text: string): Day | null {

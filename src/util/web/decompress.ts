@@ -1,5 +1,6 @@
 import {
   brotliDecompressSync,
+  constants,
   gunzipSync,
   inflateRawSync,
   inflateSync,
@@ -26,15 +27,9 @@ const isGzip = (bytes: Buffer): boolean => bytes[0] === 0x1f && bytes[1] === 0x8
 const isPlain = (bytes: Buffer): boolean =>
   /^(?:\xef\xbb\xbf|\xff\xfe|\xfe\xff)?[\s\0]*[<{[]/.test(bytes.toString('latin1', 0, 200));
 
-/** Where the compressed data starts: after the fixed header and the optional fields of RFC 1952. */
-function gzipDataStart(bytes: Buffer): number {
-  const flags = bytes[3] ?? 0;
-  let at = 10;
-  if (flags & 4) at += 2 + bytes.readUInt16LE(at);
-  if (flags & 8) at = bytes.indexOf(0, at) + 1;
-  if (flags & 16) at = bytes.indexOf(0, at) + 1;
-  return flags & 2 ? at + 2 : at;
-}
+/** How much of `bytes` zlib reads. With `info` it returns its engine too, though Node's types do not say so. */
+const lengthRead = (read: typeof gunzipSync, bytes: Buffer, options: ZlibOptions): number =>
+  (read(bytes, { ...options, info: true }) as unknown as { engine: Zlib }).engine.bytesWritten;
 
 /** Some servers append a line of their own, which zlib would take for the start of another stream. */
 function gunzip(bytes: Buffer, options: ZlibOptions): Buffer {
@@ -42,11 +37,9 @@ function gunzip(bytes: Buffer, options: ZlibOptions): Buffer {
     return gunzipSync(bytes, options);
   } catch (error) {
     if (!/^Z_(?:DATA|BUF)_ERROR$/.test(codeOf(error))) throw error;
-    const start = gzipDataStart(bytes);
-    const { engine } = inflateRawSync(bytes.subarray(start), { ...options, info: true }) as unknown as {
-      engine: Zlib;
-    };
-    const end = start + engine.bytesWritten + GZIP_TRAILER_BYTES;
+    // `Z_BLOCK` stops zlib at the end of the header.
+    const header = lengthRead(gunzipSync, bytes, { finishFlush: constants.Z_BLOCK });
+    const end = header + lengthRead(inflateRawSync, bytes.subarray(header), options) + GZIP_TRAILER_BYTES;
     if (isGzip(bytes.subarray(end))) throw error;
     return gunzipSync(bytes.subarray(0, end), options);
   }
