@@ -13,11 +13,12 @@ const project = (name: string, include: string[], more = {}) => ({
   },
 });
 
-/** Long simulations and heavy input, which together take as long as all other tests. */
+/** Long simulations, heavy input, crashes and faults. Together they take about as long as all other tests. */
 const SLOW = [
   'test/digests/month.test.ts',
   'test/fetch/hostile.test.ts',
-  'test/reliability/{fuzz,growth,processes}.test.ts',
+  'test/reliability/{faults,fuzz,growth,processes}.test.ts',
+  'test/upkeep/loss.test.ts',
 ];
 
 export default defineConfig({
@@ -36,7 +37,7 @@ export default defineConfig({
       project('postgres', ['test/**/*.test.ts'], {
         exclude: [
           'test/{corpus,browser,package,storage,reliability,util,feed,fetch}/**',
-          'test/{docs,upkeep/loss}.test.ts',
+          'test/docs.test.ts',
           ...SLOW,
         ],
         globalSetup: ['test/postgres/server.mjs'],
