@@ -20,6 +20,7 @@ const ORDER = [
   'items',
   'notify',
   'health',
+  'embeddings',
   'sources',
   'sharing',
   'context',

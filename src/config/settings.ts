@@ -7,6 +7,7 @@ import { replaceFile } from '../util/files/atomic.js';
 import { parseJson, readConfigText, readingConfig } from '../util/files/json-file.js';
 import { canonical, decimal, flag, isRecord, listOf, oneOf, text, wholeNumber } from '../util/typed.js';
 import { isNetwork } from '../util/web/addresses.js';
+import { type EmbeddingSettings, readEmbeddings } from './embeddings.js';
 import { setProperty } from './json-edit.js';
 import type { NotifyTarget } from './notify-targets.js';
 import { readTargets } from './notify-targets.js';
@@ -39,6 +40,7 @@ export interface Settings {
   ingest_limit?: number;
   user_agent: string;
   notify: NotifyTarget[];
+  embeddings?: EmbeddingSettings;
 }
 
 const MANY = 1_000_000;
@@ -73,6 +75,7 @@ export const settingsSchema = z.object({
       z.array(z.custom<NotifyTarget>(), 'must be a list'),
     )
     .default([]),
+  embeddings: z.custom<EmbeddingSettings>().optional(),
   user_agent: text.refine((it) => /^[ -~]+$/.test(it), 'must be ASCII text').default(`${PRODUCT}/${VERSION}`),
 });
 
@@ -125,6 +128,8 @@ export function parseSettings(file: string, content: string, overrides?: unknown
     (key) => !Object.hasOwn(settingsSchema.shape, key) && key !== '$schema',
   );
   const written = RETENTION_KEYS.filter((key) => key in given).map((key) => [key, settings[key]]);
+  const { embeddings, problems: ofEmbeddings } = readEmbeddings(settings.embeddings, placeOf('embeddings'));
+  if ('embeddings' in settings) settings.embeddings = embeddings;
   return {
     settings,
     written: Object.fromEntries(written),
@@ -135,7 +140,7 @@ export function parseSettings(file: string, content: string, overrides?: unknown
         field: key,
         message: 'is not a setting',
       })),
-    ).concat(readTargets(settings.notify, placeOf('notify')).problems),
+    ).concat(readTargets(settings.notify, placeOf('notify')).problems, ofEmbeddings),
   };
 }
 

@@ -44,8 +44,14 @@ export class Context {
   configuration(): Configuration {
     const file = settingsFile(this.root);
     const standIn = this.sharing.settingsStandIn;
-    if (standIn === undefined) return loadSettings(this.root, this.options.settings);
-    return parseSettings(file, standIn, this.options.settings);
+    const { settings, embeddings } = this.options;
+    const read =
+      standIn === undefined ? loadSettings(this.root, settings) : parseSettings(file, standIn, settings);
+    if (embeddings) {
+      const budget_seconds = embeddings.budget_seconds ?? read.settings.embeddings?.budget_seconds;
+      read.settings.embeddings = { model: embeddings.model, budget_seconds };
+    }
+    return read;
   }
 
   /** undici is loaded only now: it takes longer to load than most commands take. */

@@ -63,6 +63,19 @@ export interface StatusChange {
   error: string | null;
 }
 
+/** A model of your own. */
+export interface EmbeddingsOption {
+  /** Vectors are stored under this name. */
+  model: string;
+  /** One vector for each text, in their order. */
+  embed(
+    texts: string[],
+    options: { signal: AbortSignal },
+  ): Promise<readonly ArrayLike<number>[]> | readonly ArrayLike<number>[];
+  /** How long a refresh or a push may spend on embedding. */
+  budget_seconds?: number;
+}
+
 export interface StoreOptions {
   /** By default `SKRYA_DATA_ROOT`, then `data_root` in `.skrya/config.json`, then `~/.skrya`. */
   dataRoot?: string;
@@ -73,6 +86,8 @@ export interface StoreOptions {
   clock?: () => Date | number;
   /** By source `type`. */
   adapters?: Record<string, Adapter>;
+  /** Takes the place of `embeddings` in store.json. */
+  embeddings?: EmbeddingsOption;
   /** Carries every request of a source that has no `proxy` of its own. The store never closes it. */
   dispatcher?: Dispatcher;
   /** Takes the place of `dns.lookup`. */

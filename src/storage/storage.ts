@@ -2,6 +2,7 @@
 // Operations take and return sets of rows, because on a server each call is a round trip.
 
 import type { Appearance, DeclaredItem, Digest, DigestItem, ShownItem } from './rows/digests.js';
+import type { Embedding, EmbeddingKey, ModelState, UnembeddedText, VectorSpace } from './rows/embeddings.js';
 import type { ExportState, ImportedFile } from './rows/exchange.js';
 import type {
   Item,
@@ -60,6 +61,7 @@ export type ReadTx = SourceReads &
   DigestReads &
   ExchangeReads &
   RetentionReads &
+  EmbeddingReads &
   NotifyReads & { sharedFiles?: SharedFiles };
 export type WriteTx = ReadTx &
   SourceWrites &
@@ -67,6 +69,7 @@ export type WriteTx = ReadTx &
   DigestWrites &
   ExchangeWrites &
   RetentionWrites &
+  EmbeddingWrites &
   NotifyWrites;
 
 export interface SourceReads {
@@ -113,7 +116,7 @@ export interface ItemReads {
   latestItems(sources: readonly SourceState[]): Promise<ItemRef[]>;
   itemsIn(ranges: readonly ItemRange[]): Promise<ItemRef[]>;
   /** In the order of `refs`, here and in the next two. */
-  items(refs: readonly ItemRef[]): Promise<Item[]>;
+  items(refs: readonly Pick<ItemRef, 'change_seq'>[]): Promise<Item[]>;
   wholeItems(refs: readonly ItemRef[]): Promise<WholeItem[]>;
   /** The items as exported events in UTF-8, one a line, with commas between. It spares decoding every text. */
   eventsJson(refs: readonly ItemRef[], labels: ReadonlyMap<SourceKey, SourceLabel>): Promise<Buffer>;
@@ -135,6 +138,8 @@ export interface ItemReads {
   itemsByKey(keys: readonly ItemKey[]): Promise<Item[]>;
   /** By relevance, only the newest `MOST_SCORED` matches are ranked. */
   searchItems(search: ItemSearch): Promise<Item[]>;
+  /** The same, without reading the items. */
+  searchChanges(search: ItemSearch): Promise<Pick<ItemRef, 'change_seq'>[]>;
 }
 
 export interface ItemWrites {
@@ -188,6 +193,24 @@ export interface RetentionReads {
 export interface RetentionWrites {
   /** Settings that are not named stay as they are. */
   saveRetention(values: Record<string, number>): Promise<void>;
+}
+
+export interface EmbeddingReads {
+  modelState(model: string): Promise<ModelState | undefined>;
+  /** In no order, here and in the next. What has no vector in `space` is left out. */
+  vectors(space: VectorSpace, hashes: readonly string[]): Promise<{ text_hash: string; vector: Buffer }[]>;
+  itemVectors(space: VectorSpace, changes: readonly number[]): Promise<{ change_seq: number; vector: Buffer }[]>;
+  /** Of the active sources' items that are current or were seen at or after `since`, but no imported ones. Newest first. */
+  unembeddedTexts(space: VectorSpace, since: string): Promise<UnembeddedText[]>;
+  /** Those whose text no item and no digest has. */
+  unusedEmbeddings(): Promise<EmbeddingKey[]>;
+}
+
+export interface EmbeddingWrites {
+  saveModelState(state: ModelState): Promise<void>;
+  /** Adds or replaces whole rows. */
+  saveEmbeddings(rows: readonly Embedding[]): Promise<void>;
+  deleteEmbeddings(keys: readonly EmbeddingKey[]): Promise<void>;
 }
 
 export interface NotifyReads {

@@ -1,6 +1,7 @@
 import { mkdirSync } from 'node:fs';
 import * as z from 'zod';
 import { databaseFile, findDataRoot } from '../config/data-root.js';
+import { budgetSeconds } from '../config/embeddings.js';
 import { loadSettings } from '../config/settings.js';
 import { Calls } from '../context/calls.js';
 import { Context } from '../context/context.js';
@@ -27,6 +28,16 @@ const storeOptions = z.object({
   dataRoot: z.string('must be a path').nullish(),
   clock: aFunction.nullish(),
   adapters: z.record(z.string(), aFunction.optional(), 'must map each type to a function').nullish(),
+  embeddings: z
+    .object(
+      {
+        model: z.string('must be a name').trim().min(1, 'must be a name'),
+        embed: aFunction,
+        budget_seconds: budgetSeconds.optional(),
+      },
+      'must be an object with "model" and "embed"',
+    )
+    .nullish(),
   lookup: aFunction.nullish(),
   signal: z.instanceof(AbortSignal, { error: 'must be an AbortSignal' }).nullish(),
   busyTimeoutMs: z.union([z.number(), z.literal(Infinity)], 'must be a number').nullish(),

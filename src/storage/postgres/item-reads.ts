@@ -136,5 +136,6 @@ export const itemReads = (on: Session): ItemReads => ({
     );
   },
 
+  searchChanges: (search) => findItems(on, search),
   searchItems: async (search) => items(on, await findItems(on, search)),
 });

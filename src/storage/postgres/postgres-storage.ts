@@ -1,6 +1,7 @@
 import { WholeFile } from '../sqlite/whole-file.js';
 import type { Lock, ReadTx, SqlValue, Storage, WriteOptions, WriteTx } from '../storage.js';
 import { digestOperations } from './digests.js';
+import { embeddingOperations } from './embeddings.js';
 import { nameOf, readOnlyError } from './errors.js';
 import { exchangeOperations, sharedFiles } from './host-state.js';
 import { itemReads } from './item-reads.js';
@@ -33,6 +34,7 @@ const transactionOn = (on: Session): WriteTx => ({
   ...exchangeOperations(on),
   ...notifyOperations(on),
   ...retentionOperations(on),
+  ...embeddingOperations(on),
   sharedFiles: sharedFiles(on),
 });
 

@@ -20,6 +20,7 @@ import type { IntervalReason, Outcome, Status } from '../rows/sources.js';
 
 /** It sorts by its bytes, as in SQLite, whatever the database's locale. */
 const text = customType<{ data: string }>({ dataType: () => 'text COLLATE "C"' });
+const bytes = customType<{ data: Buffer }>({ dataType: () => 'bytea' });
 const integer = () => bigint({ mode: 'number' });
 const flag = () => boolean().notNull();
 
@@ -322,6 +323,27 @@ export const notification = pgTable(
 );
 
 export const retention = pgTable('retention', { name: text().primaryKey(), value: doublePrecision().notNull() });
+
+export const embedding = pgTable(
+  'embedding',
+  {
+    model: text().notNull(),
+    text_hash: text().notNull(),
+    dimensions: integer().notNull(),
+    refusals: integer().notNull(),
+    vector: bytes(),
+  },
+  (table) => [primaryKey({ columns: [table.model, table.text_hash] })],
+);
+
+export const embeddingModel = pgTable('embedding_model', {
+  model: text().primaryKey(),
+  dimensions: integer().notNull(),
+  vectors_made: integer().notNull(),
+  last_success_at: text(),
+  last_error: text(),
+  last_error_at: text(),
+});
 
 export const counter = pgTable('counter', { name: text().primaryKey(), value: integer().notNull() });
 

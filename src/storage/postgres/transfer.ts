@@ -4,6 +4,7 @@ import type { PgTable } from 'drizzle-orm/pg-core';
 import { StoreError } from '../../util/errors.js';
 import type { Indexed } from '../rows/items.js';
 import type { WholeFile } from '../sqlite/whole-file.js';
+import { withVectorAsBytes, withVectorAsText } from './embeddings.js';
 import { exchangeOperations } from './host-state.js';
 import * as schema from './schema.js';
 import { addToIndex } from './search-index.js';
@@ -23,6 +24,8 @@ const TABLES: PgTable[] = [
   schema.declaredItem,
   schema.hostHold,
   schema.notification,
+  schema.embedding,
+  schema.embeddingModel,
   retention,
   counter,
 ];
@@ -48,7 +51,7 @@ async function* rowsOf(on: Session, table: PgTable): AsyncGenerator<object[]> {
   for (;;) {
     const { rows } = await on.query(`FETCH ${ROWS_AT_ONCE} FROM copied`);
     if (rows.length === 0) break;
-    yield rows.map(({ row }) => row);
+    yield rows.map(({ row }) => withVectorAsBytes(row));
   }
   await on.query('CLOSE copied');
 }
@@ -69,7 +72,12 @@ async function copyRows(on: Session, file: WholeFile): Promise<void> {
   for (const table of [counter, retention, source, topic, hostTopic]) await on.orm.delete(table);
   for (const table of [topic, importedFile, ...TABLES]) {
     for (const stored of file.rows(getTableName(table), ROWS_AT_ONCE)) {
-      const rows = stored.map((row) => ({ ...row, refresh_owner: null, refresh_locked_until: null, host_id }));
+      const rows = stored.map((row) => ({
+        ...withVectorAsText(row),
+        refresh_owner: null,
+        refresh_locked_until: null,
+        host_id,
+      }));
       await insertRows(on, table, rows);
       if (table === topic) await insertRows(on, hostTopic, rows);
       if (table === sourceItem) await addToIndex(on, stored as Indexed[]);

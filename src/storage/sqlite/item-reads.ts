@@ -105,5 +105,6 @@ export const itemReads = (on: Connection): ItemReads => ({
   itemsByEventId: async (topicId, eventIds) => itemsByEventId(on, topicId, eventIds),
   lastChange: async () => readCounter(on, 'change_seq'),
   changedItems: async (topicId, after, limit) => changedItems(on, topicId, after, limit),
+  searchChanges: async (search) => findItems(on, search),
   searchItems: async (search) => findItems(on, search).flatMap((match) => selectItem(on).all(match)),
 });

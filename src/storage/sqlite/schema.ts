@@ -1,6 +1,7 @@
 // docs/tables.md lists the columns that users may rely on. After a change here, run `npm run migrations`.
 import { sql } from 'drizzle-orm';
 import {
+  blob,
   foreignKey,
   index,
   integer,
@@ -282,6 +283,28 @@ export const notification = sqliteTable(
 
 /** The retention settings that someone last wrote, so that a default never deletes what they meant to keep. */
 export const retention = sqliteTable('retention', { name: text().primaryKey(), value: real().notNull() });
+
+/** A text's vector, whichever items carry the text. */
+export const embedding = sqliteTable(
+  'embedding',
+  {
+    model: text().notNull(),
+    text_hash: text().notNull(),
+    dimensions: integer().notNull(),
+    refusals: integer().notNull(),
+    vector: blob({ mode: 'buffer' }),
+  },
+  (table) => [primaryKey({ columns: [table.model, table.text_hash] })],
+);
+
+export const embeddingModel = sqliteTable('embedding_model', {
+  model: text().primaryKey(),
+  dimensions: integer().notNull(),
+  vectors_made: integer().notNull(),
+  last_success_at: text(),
+  last_error: text(),
+  last_error_at: text(),
+});
 
 /** Numbers that must never be given out twice, whatever has been pruned. */
 export const counter = sqliteTable('counter', { name: text().primaryKey(), value: integer().notNull() });

@@ -5,6 +5,7 @@ import { copyDatabase } from './backup.js';
 import { Connection } from './connection.js';
 import { findDamage } from './damage.js';
 import { digestOperations } from './digests.js';
+import { embeddingOperations } from './embeddings.js';
 import { whenUnlocked } from './errors.js';
 import { exchangeOperations } from './exchange.js';
 import { itemReads } from './item-reads.js';
@@ -27,6 +28,7 @@ const transactionOn = (on: Connection): WriteTx => ({
   ...exchangeOperations(on),
   ...notifyOperations(on),
   ...retentionOperations(on),
+  ...embeddingOperations(on),
 });
 
 /** SQLite has one write lock for the whole file, so what a write asks to lock does not matter here. */

@@ -1,0 +1,46 @@
+import * as z from 'zod';
+import type { ConfigProblem } from '../util/errors.js';
+import { canonical, decimal, text } from '../util/typed.js';
+import { namesSecret } from './secret-variables.js';
+
+/** `embeddings` in store.json, with its secrets not yet expanded. */
+export interface EmbeddingSettings {
+  model: string;
+  /** A server with OpenAI's protocol. Without one, the model runs here. */
+  url?: string;
+  key?: string;
+  /** How long a refresh or a push may spend on embedding. 60 by default. */
+  budget_seconds?: number;
+}
+
+export const budgetSeconds = decimal(0, 86_400);
+
+export const isWebAddress = (url: string): boolean => /^https?:\/\//i.test(url) && URL.canParse(url);
+
+const url = text.refine(
+  (it) => namesSecret(it) || isWebAddress(it),
+  'must be an address, such as http://localhost:11434/v1',
+);
+
+const schema = z
+  .strictObject(
+    { model: text, url: url.optional(), key: text.optional(), budget_seconds: budgetSeconds.optional() },
+    'must be an object with "model", and no other keys than "url", "key" and "budget_seconds"',
+  )
+  .refine((it) => it.url || !it.key, { path: ['key'], error: 'is for a server, so it needs "url"' });
+
+/** A mistake here is a problem and no error, so that it stops no refresh. */
+export function readEmbeddings(
+  given: unknown,
+  file: string,
+): { embeddings?: EmbeddingSettings; problems: ConfigProblem[] } {
+  if (given === undefined) return { problems: [] };
+  const { data, error } = schema.safeParse(canonical(given));
+  const problems = (error?.issues ?? []).map(({ path, message }) => ({
+    file,
+    source: null,
+    field: ['embeddings', ...path].join('.'),
+    message,
+  }));
+  return { embeddings: data, problems };
+}
