@@ -6,14 +6,21 @@ import { isSecretName, secretsInUrl } from '../util/web/secrets.js';
 
 /** Messages mask every header's value. These alone are known to be no secret. */
 const PLAIN_HEADER =
-  /^(?:accept\w*|user_agent|referer|origin|content_type|cache_control|pragma|dnt|sec_\w+|x_requested_with)$/;
+  /^(?:(?:accept|content_|if_|sec_|x_forwarded_)\w*|\w+_version|user_agent|referer|origin|host|from|connection|te|prefer|priority|range|cache_control|pragma|dnt|x_real_ip|x_requested_with)$/;
 /** All else under `notify` is, or may be, a target's address or secret. */
 const PLAIN_TARGET_KEYS = ['format', 'topics', 'chat_id'];
-const LOGIN = /(?:^|["\s]|\/\/)(?!mailto:)[^\s"/:@]{1,100}:[^\s"/]{1,200}@/;
+const LOGIN = /\/\/[^\s"/:@]{1,100}:[^\s"/]{1,200}@/;
+/** A login with no scheme before it. It needs a host, which the selector `a:first-child@href` lacks. */
+const BARE_LOGIN = /(?:^|["\s])(?!mailto:|contact:|email:)[\w.%+-]{1,100}:[^\s"/]{1,200}@[\w-]{1,100}[.:/]/i;
+/** These names are never those of a search, so a value of any length or script counts. */
+const TOKEN_IN_QUERY = /[?&][\w-]{0,100}(?:token|secret|passw(?:or)?d|api[_-]?key)=[^&#\s"]/i;
 /** `"name": "value"` in a comment, and a header written as the one text `Name: value`. */
 const NAMED_VALUE = /([\w-]{1,100})(?:"\s*:\s*"?|(?<=authorization|cookie|-key|-token): )([^"\n]*)/gi;
 /** On RSSHub these open the instance, however much they look like a search. */
 const RSSHUB_KEY = /[?&](?:key|code)=[^&\s"]/i;
+/** Headers that were switched off: a whole object, or one line of it. */
+const COMMENTED_HEADERS = /"headers"\s*:([^}]*)|("x-[\w-]+"\s*:.*)/gi;
+const DOCUMENT = /\.(?:md|html?)(?:#[\w-]*)?[).,]*$/;
 const ORDINARY_WORD = /^(?:bearer|basic|token|digest|false|true|none)$/i;
 
 /** Whether more is there than a scheme's word or the names of cookies. `?key=AI` is a search. */
@@ -28,8 +35,12 @@ function showsCredential(text: string): boolean {
   const named = [...text.matchAll(NAMED_VALUE)].flatMap(([, name = '', value = '']) =>
     isSecretName(name) ? value : [],
   );
-  return LOGIN.test(text) || [...inAddresses, ...named].some(couldBeCredential);
+  const hasSign = [LOGIN, BARE_LOGIN, TOKEN_IN_QUERY].some((sign) => sign.test(text));
+  return hasSign || [...inAddresses, ...named].some(couldBeCredential);
 }
+
+const isSecretHeader = (name: string, value: string): boolean =>
+  !PLAIN_HEADER.test(canonicalKey(name)) && couldBeCredential(value);
 
 /** `keys` lead from the top of the file to the value. */
 function isCredential(keys: string[], value: string): boolean {
@@ -37,25 +48,36 @@ function isCredential(keys: string[], value: string): boolean {
   const typed = withoutVariables(value);
   if (showsCredential(typed)) return true;
   if (keys[0] === 'notify') return !PLAIN_TARGET_KEYS.includes(key) && typed === value && value.trim() !== '';
-  if (keys.some((it) => /^headers?$/.test(it))) return !PLAIN_HEADER.test(key) && couldBeCredential(typed);
+  if (keys.some((it) => /^headers?$/.test(it))) return isSecretHeader(key, typed);
   if (/^(?:route|instance|instance_urls)$/.test(key)) return RSSHUB_KEY.test(typed);
   return isSecretName(key) && couldBeCredential(typed);
 }
 
-/** A comment may be a target or headers that were switched off, which cannot be parsed to find out. */
+/** A comment may be a target or a source that was switched off, which cannot be parsed to find out. */
 function mayHideCredential(comment: string, isSettings: boolean): boolean {
   const typed = withoutVariables(comment);
   const hasAddress = comment
     .split(/[\s"]/)
-    .some((word) => word.includes('://') && withoutVariables(word) === word);
+    .some((word) => word.includes('://') && withoutVariables(word) === word && !DOCUMENT.test(word));
   const hasRsshubKey = /"(?:route|instance\w*)"/.test(typed) && RSSHUB_KEY.test(typed);
-  const hasHeaders = /"(?:headers|x-[\w-]+)"\s*:/i.test(comment) && typed === comment;
-  return showsCredential(typed) || hasRsshubKey || hasHeaders || (isSettings && hasAddress);
+  return showsCredential(typed) || hasRsshubKey || (isSettings && hasAddress);
 }
 
-/** The first line of a file that has a credential, or `null`. It visits all that is typed, repeated keys too. */
+/** It reads all comments together, since headers may run over several lines. */
+function lineWithCommentedHeader(commentsByLine: string[]): number | null {
+  const typed = withoutVariables(commentsByLine.join('\n'));
+  const found = [...typed.matchAll(COMMENTED_HEADERS)].find(([, object, line]) =>
+    [...(object ?? line ?? '').matchAll(NAMED_VALUE)].some(([, name = '', value = '']) =>
+      isSecretHeader(name, value),
+    ),
+  );
+  return found ? typed.slice(0, found.index).split('\n').length : null;
+}
+
+/** A line of the file that has a credential, or `null`. It visits all that is typed, repeated keys too. */
 export function lineWithCredential(text: string, isSettings: boolean): number | null {
   const lines: number[] = [];
+  const commentsByLine: string[] = [];
   visit(
     text,
     {
@@ -67,10 +89,12 @@ export function lineWithCredential(text: string, isSettings: boolean): number | 
         if (mayHideCredential(key, isSettings)) lines.push(line + 1);
       },
       onComment(offset, length, line) {
-        if (mayHideCredential(text.slice(offset + 2, offset + length), isSettings)) lines.push(line + 1);
+        const comment = text.slice(offset + 2, offset + length);
+        if (mayHideCredential(comment, isSettings)) lines.push(line + 1);
+        commentsByLine[line] = (commentsByLine[line] ?? '') + comment.replaceAll('\n', ' ');
       },
     },
     { allowTrailingComma: true },
   );
-  return lines[0] ?? null;
+  return lines[0] ?? lineWithCommentedHeader(commentsByLine);
 }

@@ -18,9 +18,16 @@ export interface Note extends FileVersion {
  * The revision that this host's copy was made from, or `null` if that is unknown. A restored backup is no edit of the
  * last revision: it brings an old note along or, where it has none, the file's old date.
  */
-function baseOf(own: FileVersion, { seen_hash, revision }: FileState, note: Note | null): string | null {
+function baseOf(
+  own: FileVersion,
+  { seen_hash, revision, earlier_hashes }: FileState,
+  note: Note | null,
+): string | null {
+  if (own.hash === seen_hash) return seen_hash;
+  // Version 0.2.0 kept no notes, and restoring one of its backups may delete ours.
+  if (note === null) return earlier_hashes.includes(own.hash) ? null : seen_hash;
   // A note that is ahead of the database was written in a transaction that failed.
-  if (note === null || note.revision > revision || own.hash === seen_hash) return seen_hash;
+  if (note.revision > revision) return seen_hash;
   const wasRestored = note.hash !== seen_hash || own.modifiedMs < note.modifiedMs;
   return wasRestored ? null : seen_hash;
 }

@@ -42,7 +42,9 @@ export function noteUnpublished(findings: Findings, { topic_id, path, shared, ob
     const advice = `Delete it to take the other hosts' settings, or run ${publishCommand(topic_id)} to give them these.`;
     warnings.push(`${path} differs from the published one, so it applies on this host only. ${advice}`);
   } else if ('mistakes' in obstacle) {
-    warnings.push(`${path} has a mistake, so it was not published, and no other host has this version.`);
+    const [first] = obstacle.mistakes;
+    const which = first?.field ? ` (${first.field}: ${first.message})` : '';
+    warnings.push(`${path} has a mistake${which}, so it was not published, and no other host has this version.`);
   } else {
     const cause = `has a credential typed into line ${obstacle.credentialLine}, so it was not published`;
     if (topic_id === ROOT) warnings.push(`${path} ${cause}, and applies on this host only. ${USE_A_VARIABLE}.`);

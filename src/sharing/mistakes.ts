@@ -10,6 +10,7 @@ import { parseTopic } from '../config/topic.js';
 import type { FileKey } from '../storage/rows/shared-files.js';
 import type { ConfigProblem } from '../util/errors.js';
 import { StoreError } from '../util/errors.js';
+import { misspelledThreadKeys, misspelledTopicKeys } from './misspelled-keys.js';
 
 export interface Host {
   root: string;
@@ -33,11 +34,18 @@ function inTopic({ root, adapterTypes }: Host, topicId: string, meta: Content, s
   return step.value.unreadable ? [step.value.unreadable] : step.value.problems;
 }
 
-export function mistakesIn(host: Host, { topic_id, name }: FileKey, path: string, text: string): ConfigProblem[] {
+function problemsIn(host: Host, { topic_id, name }: FileKey, path: string, text: string): ConfigProblem[] {
   const topic = { paths: topicPaths(host.root, topic_id), standIns: { [path]: text } };
   if (name === 'store.json') return inSettings(path, text);
   if (name === 'topic.json') return inTopic(host, topic_id, text, null);
   if (name === 'sources.json') return inTopic(host, topic_id, null, text);
   if (name === 'thread-seeds.json') return readThreads(topic).problems;
   return readListFile(topic, 'rules', ruleSchema).problems;
+}
+
+export function mistakesIn(host: Host, key: FileKey, path: string, text: string): ConfigProblem[] {
+  const problems = problemsIn(host, key, path, text);
+  if (problems.length > 0) return problems;
+  if (key.name === 'topic.json') return misspelledTopicKeys(path, text);
+  return key.name === 'thread-seeds.json' ? misspelledThreadKeys(path, text) : [];
 }

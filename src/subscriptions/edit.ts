@@ -65,10 +65,16 @@ export async function settle(
   };
 }
 
-export function requireEntry(editor: ListEditor, topicId: string, id: string): Record<string, unknown> {
+export function requireEntry(editor: ListEditor, topic: Topic, id: string): Record<string, unknown> {
   const entry = editor.entry(id);
-  if (!entry) throw unknownSource(topicId, id);
-  return entry;
+  if (entry) return entry;
+  const file = topic.paths.sources;
+  const isOnlyPublished = file in topic.standIns && topic.sources.some((source) => source.id === id);
+  if (!isOnlyPublished) throw unknownSource(topic.id, id);
+  throw new StoreError(
+    'conflict',
+    `"${id}" is in the published list, but not in ${file}. Edit it on another host.`,
+  );
 }
 
 /** Edits a source's entry or, for a pushed source that has none, its row. */
@@ -83,7 +89,7 @@ async function editSource(
   if (sources.some((state) => state.id === id && !state.declared && state.removed_at === null))
     return settle(context, topic.id, id, editRow);
   await editSources(context, topic.id, (editor) => {
-    requireEntry(editor, topic.id, id);
+    requireEntry(editor, topic, id);
     editEntry(editor);
   });
   return settle(context, topic.id, id);

@@ -94,7 +94,7 @@ export async function replaceSource(
 ): Promise<SourceEditResult> {
   const { sources } = await syncTopic(context, topic);
   const checkedEntry = (editor: ListEditor): Record<string, unknown> => {
-    const entry = requireEntry(editor, topic.id, id);
+    const entry = requireEntry(editor, topic, id);
     if (untrusted) refuseIfPrivileged(entry, id);
     return entry;
   };

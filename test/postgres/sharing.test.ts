@@ -88,6 +88,35 @@ test.each([
   expect([await idsOn(onA), await idsOn(onB)]).toEqual(Array(2).fill(['one', 'later']));
 });
 
+test('a backup without notes is restored by a tool that deletes what it lacks', async () => {
+  const { a, onA, onB } = await twoHosts();
+  a.setSources(pushed('one', 'later'));
+  await onA.refresh();
+  rmSync(a.file('.skrya-revisions'), { recursive: true });
+  a.setSources(pushed('one'));
+  expect([await idsOn(onA), await idsOn(onB)]).toEqual(Array(2).fill(['one', 'later']));
+});
+
+const THREAD = { id: 't', name: 'Fusion' };
+
+test.each([
+  ['topic.json', { language: 'en', description: 'Of Skrya' }, { langauge: 'en' }, 'language'],
+  ['topic.json', { name: 'News', languages: ['en'], language: 'en' }, { nme: 'News' }, 'name'],
+  [
+    'thread-seeds.json',
+    { threads: [{ ...THREAD, summary: '' }] },
+    { threads: [{ ...THREAD, alias: ['x'] }] },
+    'aliases',
+  ],
+])('a misspelled key keeps %s from the others: %j, not %j', async (name, good, bad, meant) => {
+  const path = `topics/news/${name}`;
+  const { a, b, onA, onB } = await twoHosts({ [path]: good });
+  a.write(path, bad);
+  expect((await onA.status()).warnings).toEqual([expect.stringContaining(`is spelled "${meant}"`)]);
+  await onB.status();
+  expect(b.json(path)).toEqual(good);
+});
+
 test('an edit that goes back to an earlier text is published', async () => {
   const { a, onA, onB } = await twoHosts();
   for (const ids of [['one', 'two'], ['one']]) {
@@ -128,6 +157,7 @@ test('where a file cannot be replaced, the published one is used', async () => {
   expect((await onB.refresh()).warnings).toEqual(Array(3).fill(expect.stringContaining('cannot be replaced')));
   expect([await idsOn(onB), (await onB.rules.list('news')).rules.length]).toEqual([['one', 'two'], 1]);
   expect(b.json('runs/news/ingest/latest-ingest.json').interface_version).toBe('skrya.ingest.v1');
+  await expect(onB.sources.remove('news', 'two')).rejects.toThrow('Edit it on another host');
   for (const path of blocked) rmSync(path, { recursive: true });
   expect([(await onB.status()).warnings, b.text(SOURCES)]).toEqual([[], a.text(SOURCES)]);
 });

@@ -28,6 +28,11 @@ test.each([
   '{"notify": [\n// {"url": "https://hooks.example/T0/B0"}\n]}',
   '{"notify": [/* https://hooks.example/T0/B0 */]}',
   '{"sources": [\n// {"id": "a", "route": "/x?key=hunter"}\n]}',
+  '{"url": "https://a.example/?token=abc"}',
+  '{"url": "https://a.example/?x=1&api_key=我的口令"}',
+  '{\n// "headers": {\n//   "Accept": "*/*",\n//   "Gate": "hunter2"\n// }\n}',
+  `{\n// "headers": {"A": "${SECRET}", "Gate": "hunter2"}\n}`,
+  '{"headers": {\n// "X-Access": "hunter2"\n}}',
 ])('this has a credential: %s', (text) => expect(judge(text)).toBe(true));
 
 test.each([
@@ -42,4 +47,9 @@ test.each([
   '{"sources": [\n// {"id": "old", "url": "https://a.example/feed"}\n]}',
   `{"notify": [\n// the team's channel\n// {"url": "${SECRET}"}\n]}`,
   `{"notify": [{"url": "https://api.example/bot${SECRET}/send", "format": "telegram", "chat_id": -1001234}]}`,
+  '{"headers": {"X-GitHub-Api-Version": "2022-11-28", "Connection": "keep-alive", "Host": "a.example"}}',
+  '{"headers": {"From": "me@a.example", "User-Agent": "reader (mailto:me@a.example; contact:me@a.example)"}}',
+  '{"fields": {"url": "h2 a:nth-of-type(1)@href", "image_url": "img:first-child@data-src"}}',
+  '{"sources": [\n// {"headers": {\n//   "User-Agent": "Mozilla/5.0"\n// }, "name": "Parked"}\n]}',
+  '// See https://a.example/docs/configuration.md#notify\n{"notify": []}',
 ])('this has none: %s', (text) => expect(judge(text)).toBe(false));
