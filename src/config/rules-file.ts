@@ -51,7 +51,14 @@ export const ruleKeys = {
 
 /** What people write for `note`. These change nothing that a rule does. */
 const remark = z.unknown().optional();
-const REMARKS = { why: remark, reason: remark, comment: remark, description: remark };
+const REMARKS = {
+  why: remark,
+  reason: remark,
+  comment: remark,
+  description: remark,
+  name: remark,
+  _comment: remark,
+};
 
 export const ruleSchema: z.ZodType<Rule> = z
   .object(
@@ -69,7 +76,7 @@ export const ruleSchema: z.ZodType<Rule> = z
     path: ['factor'],
     error: 'is missing',
   })
-  .transform(({ why, reason, comment, description, ...rule }) => rule);
+  .transform(({ why, reason, comment, description, name, _comment, ...rule }) => rule);
 
 /** `known` are the ids and names of the topic's sources. A rule for another source would silently do nothing. */
 export function readRules(topic: ListOwner, known: { id: string; name: string }[]): CheckedList<Rule> {
