@@ -105,7 +105,13 @@ export function historyView({ source, attempts, resets }: HistoryResult): string
   rows.push(...resets.map((at) => [at, 'reset']));
   rows.sort(([a], [b]) => String(b).localeCompare(String(a)));
   const heading = ['TIME', 'OUTCOME', 'HTTP', 'MS', 'NEW', 'UPDATED', 'STATUS', 'ERROR'];
-  return [...sourceTable([source]), '', ...(rows.length > 0 ? table([heading, ...rows]) : ['No attempts yet.'])];
+  const kind = source.ranked ? indented('It counts as a hot list.') : [];
+  return [
+    ...sourceTable([source]),
+    ...kind,
+    '',
+    ...(rows.length > 0 ? table([heading, ...rows]) : ['No attempts yet.']),
+  ];
 }
 
 export function resultDetail(result: SourceResult): string {

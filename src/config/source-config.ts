@@ -156,6 +156,7 @@ export function toSourceConfig(given: SourceEntry, place: SourcePlace): SourceCo
     enabled: entry.enabled,
     position: place.position,
     weight: entry.weight,
+    ranked: entry.ranked ?? null,
     ...location,
     headers: isSite(entry, place)
       ? { accept: `${entry.type === 'json' ? 'application/json' : 'text/html'}, */*;q=0.8`, ...headers }

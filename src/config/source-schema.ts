@@ -48,6 +48,7 @@ export const sourceSchema = z.looseObject(
     max_items: wholeNumber(1, 1_000_000).optional(),
     allow_empty: flag.default(false),
     weight: decimal(0, 1_000_000).default(1),
+    ranked: flag.nullish(),
     headers: z.record(z.string(), text, 'must be an object of names and values').default({}),
     proxy: z.preprocess(toFlag, z.union([z.literal(false), text], 'must be a URL, or false')).optional(),
     encoding: text

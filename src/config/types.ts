@@ -6,6 +6,7 @@ export interface SourceConfig {
   enabled: boolean;
   position: number;
   weight: number;
+  ranked: boolean | null;
   /** The addresses to try, in order. Empty for a file, an adapter or a pushed source. */
   urls: string[];
   file: string | null;

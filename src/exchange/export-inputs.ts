@@ -6,6 +6,7 @@ import type { Topic } from '../config/topic.js';
 import { describeSource } from '../health/source-status.js';
 import { isCurrent, labelOf } from '../items/event.js';
 import { VERSION } from '../package.js';
+import { isHotList } from '../sources/hot-lists.js';
 import { isActive } from '../sources/state.js';
 import type { TopicState } from '../sources/sync.js';
 import type { ExportState } from '../storage/rows/exchange.js';
@@ -35,7 +36,7 @@ async function rankingInputs(tx: ReadTx, { topic, sources, settings }: TopicStat
   const { rules, threads, skryaDigest } = topic.paths;
   const digests = await tx.digests(topic.id);
   const recent = await tx.appearances(digests.slice(0, settings.repeat_window + 1));
-  const weights = sources.map((state) => state.weight);
+  const weights = sources.map((state) => [state.weight, isHotList(state)]);
   return [
     settings,
     [rules, threads, skryaDigest].map(stampOfFile),

@@ -73,6 +73,7 @@ function toEntry(raw: RawEntry, sourceId: string, credentials: string[]): Entry 
     categories: jsonList(labelsOf(raw.categories?.map(hide))),
     enclosures: jsonList(enclosures.map((it) => ({ ...it, url: hide(it.url) }))),
     comments_url: hide(raw.comments_url ?? '') || null,
+    comment_count: raw.comment_count ?? null,
     image_url: hide(image ?? '') || null,
     event_id: eventId(sourceId, title, url),
     content_hash,

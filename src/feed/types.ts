@@ -11,6 +11,7 @@ export interface RawEntry {
   categories?: string[];
   enclosures?: Enclosure[];
   comments_url?: string;
+  comment_count?: number | null;
   image_url?: string;
   /** The unknown keys of a pushed item. */
   extra?: Record<string, unknown> | null;

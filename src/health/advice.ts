@@ -130,6 +130,10 @@ export function warningText(kind: WarningKind, state: SourceState, language: Lan
       `更新快于拉取，${state.gap_from} 至 ${state.gap_to} 的条目可能有遗漏`,
       `it moved on between two fetches; items from ${state.gap_from} to ${state.gap_to} may be missing`,
     ),
+    turnover: both(
+      '两次拉取相隔数小时，其间榜单大半已更换，上榜又下榜的条目会被漏掉；请保持 skrya-store serve 运行，或用 cron 每 30 分钟运行 skrya-store refresh',
+      'most of its list changed in the hours between two fetches, so entries come and go unseen; keep "skrya-store serve" running, or run "skrya-store refresh" from cron every 30 minutes',
+    ),
     unmatched: both(
       `${selectors.length} 个选择器没有匹配到内容：${selectors.join('、')}。已保存的值不变，新条目会缺少这些字段`,
       `${selectors.length} ${verb} nothing: ${selectors.join(', ')}; stored values stay, and new items lack them`,

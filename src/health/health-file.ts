@@ -5,11 +5,14 @@ import type { SourceStatus } from './source-status.js';
 export interface HealthFile {
   interface_version: 'skrya.source-health.v1';
   updated_at: string;
-  sources: Record<string, Omit<SourceStatus, 'topic_id' | 'source_id' | 'enabled' | 'weight' | 'url' | 'recent'>>;
+  sources: Record<
+    string,
+    Omit<SourceStatus, 'topic_id' | 'source_id' | 'enabled' | 'weight' | 'ranked' | 'url' | 'recent'>
+  >;
 }
 
 export function healthFile(statuses: SourceStatus[], now: number): HealthFile {
-  const entries = statuses.map(({ topic_id, source_id, enabled, weight, url, recent, ...rest }) => [
+  const entries = statuses.map(({ topic_id, source_id, enabled, weight, ranked, url, recent, ...rest }) => [
     source_id,
     { ...rest, item_count: rest.consecutive_failures > 0 ? 0 : rest.item_count },
   ]);

@@ -1,4 +1,5 @@
 import type { Topic } from '../config/topic.js';
+import { isHotList } from '../sources/hot-lists.js';
 import { type Freshness, freshnessOf } from '../sources/timing.js';
 import type { IntervalReason, SourceState, Status } from '../storage/rows/sources.js';
 import type { ErrorKind } from '../util/failure.js';
@@ -39,6 +40,8 @@ export interface SourceStatus {
   url: string | null;
   enabled: boolean;
   weight: number;
+  /** Whether it counts as a hot list, by its key `ranked` or by how it behaves. */
+  ranked: boolean;
   status: Status;
   condition: Condition;
   standing: Standing;
@@ -111,6 +114,7 @@ export function describeSource(state: SourceState, now: number, audience: Source
     url: state.url,
     enabled: state.enabled,
     weight: state.weight,
+    ranked: isHotList(state),
     status: state.status,
     condition,
     standing: standingOf(state, condition, audience),

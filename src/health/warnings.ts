@@ -3,20 +3,14 @@ import type { SourceState } from '../storage/rows/sources.js';
 import { DAY, SECOND } from '../util/time.js';
 import { RECENT_ATTEMPTS } from './transitions.js';
 
-export type WarningKind = 'flapping' | 'quiet' | 'moved' | 'garbled' | 'truncated' | 'gap' | 'unmatched';
+export type WarningKind =
+  'flapping' | 'quiet' | 'moved' | 'garbled' | 'truncated' | 'gap' | 'turnover' | 'unmatched';
 
-const HABIT_SAMPLE = 20;
-const MIN_HABIT_SAMPLE = 4;
 const QUIET_FACTOR = 7;
+/** A source that posts in bursts has a short usual gap, and long ones between the bursts. */
+const LONG_GAP_FACTOR = 2;
 /** Even an hourly feed takes a weekend off. */
 const MIN_QUIET = 3 * DAY;
-
-/** The mean gap between a source's newest items, or `null` while there are too few to call it a habit. */
-export function usualGapSeconds(itemTimes: number[]): number | null {
-  const times = [...new Set(itemTimes)].sort((a, b) => b - a).slice(0, HABIT_SAMPLE);
-  if (times.length < MIN_HABIT_SAMPLE) return null;
-  return Math.round((Math.max(...times) - Math.min(...times)) / (times.length - 1) / SECOND);
-}
 
 /** How long the source has answered with nothing new. Time spent failing says nothing about that. */
 export function silenceOf({ last_new_at, last_success_at }: SourceState): number {
@@ -25,7 +19,11 @@ export function silenceOf({ last_new_at, last_success_at }: SourceState): number
 
 function isQuiet(state: SourceState): boolean {
   if (state.usual_gap_seconds === null) return false;
-  return silenceOf(state) > Math.max(MIN_QUIET, QUIET_FACTOR * state.usual_gap_seconds * SECOND);
+  const seconds = Math.max(
+    QUIET_FACTOR * state.usual_gap_seconds,
+    LONG_GAP_FACTOR * (state.long_gap_seconds ?? 0),
+  );
+  return silenceOf(state) > Math.max(MIN_QUIET, seconds * SECOND);
 }
 
 /** A source that simply died is not flapping, so the failures have to come in more than one run. */
@@ -51,6 +49,7 @@ export function warningsOf(state: SourceState): WarningKind[] {
     garbled: state.garbled,
     truncated: state.truncated,
     gap: state.gap_to !== null,
+    turnover: state.turned_over_at !== null,
     unmatched: state.unmatched_fields !== null,
   };
   return (Object.keys(applies) as WarningKind[]).filter((kind) => applies[kind]);

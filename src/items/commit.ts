@@ -3,7 +3,7 @@ import { keepingAtLeast } from '../config/retention.js';
 import type { Settings } from '../config/settings.js';
 import { PUSHED_TYPE } from '../config/source-schema.js';
 import { newsTime } from '../feed/entry.js';
-import { unmatchedOf, usualGapSeconds } from '../health/warnings.js';
+import { unmatchedOf } from '../health/warnings.js';
 import { queueChanges } from '../sources/notifications.js';
 import type { Entry, ItemPlan, ItemWrite, KnownItem } from '../storage/rows/items.js';
 import type { LoggedAttempt, SourceState } from '../storage/rows/sources.js';
@@ -14,7 +14,9 @@ import type { Attempt } from './attempt.js';
 import { afterAttempt } from './attempt.js';
 import type { Stamp } from './generation.js';
 import { planGeneration, planHistory } from './generation.js';
+import { gapsBetween } from './habit.js';
 import { knownItemsFor } from './known.js';
+import { afterListLook } from './list-order.js';
 import { withLostFields } from './lost-fields.js';
 import { afterLook } from './stream.js';
 
@@ -69,7 +71,7 @@ function habitOf(items: ItemPlan, stored: KnownItem[], seenAt: string): Partial<
   const added = items.written.filter((item) => item.isNew);
   if (added.length === 0) return {};
   const arrivals = added.map(({ entry }) => ({ published_at: entry.published_at, first_seen_at: seenAt }));
-  return { last_new_at: seenAt, usual_gap_seconds: usualGapSeconds([...stored, ...arrivals].map(newsTime)) };
+  return { last_new_at: seenAt, ...gapsBetween([...stored, ...arrivals].map(newsTime)) };
 }
 
 function planAttempt(given: SourceAttempt, stored: KnownItem[], settings: Settings): AttemptPlan {
@@ -82,9 +84,11 @@ function planAttempt(given: SourceAttempt, stored: KnownItem[], settings: Settin
 
   // These come before the health, because they decide when the source is due again.
   const fetched = entries && items && { entries, stored, plan: items };
+  const wasRead = !isPushed && !('failure' in attempt.result);
   const learned = {
     ...(fetched && { item_count: fetched.entries.length, ...habitOf(fetched.plan, stored, seenAt) }),
-    ...(!isPushed && !('failure' in attempt.result) && afterLook(before, fetched, attempt.startedAt)),
+    ...(wasRead && afterLook(before, fetched, attempt.startedAt)),
+    ...(wasRead && afterListLook(before, fetched, attempt.startedAt)),
   };
   const state = afterAttempt({ ...before, ...learned }, attempt, settings);
   return { state, log: logRow(given, state, items?.written ?? []), items };

@@ -1,6 +1,7 @@
 import { NOTICE } from '../health/advice.js';
 import { isActive } from '../sources/state.js';
 import { freshnessOf } from '../sources/timing.js';
+import type { EVENT_COLUMNS } from '../storage/common.js';
 import type { Item, ItemRef } from '../storage/rows/items.js';
 import type { SourceState } from '../storage/rows/sources.js';
 import type { ReadTx, SourceLabel } from '../storage/storage.js';
@@ -52,7 +53,7 @@ export async function latestRefs(tx: ReadTx, sources: SourceState[]): Promise<It
 }
 
 export function toEvent(
-  item: Omit<Item, 'change_seq' | 'rank' | 'backlog' | 'author' | 'categories'>,
+  item: Pick<Item, (typeof EVENT_COLUMNS)[number] | 'source_name' | 'extra'>,
   source: SourceState,
   language: Language,
 ): StoreEvent {

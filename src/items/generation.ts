@@ -30,12 +30,24 @@ const isRelabelled = (entry: Entry, known: KnownItem): boolean =>
 function toWrite(
   entry: Entry,
   stamp: Stamp,
-  own: Pick<ItemWrite, 'item_id' | 'rank' | 'isNew' | 'backlog'>,
+  own: Pick<ItemWrite, 'item_id' | 'rank' | 'best_rank' | 'isNew' | 'backlog'>,
 ): ItemWrite {
   const { source_id, generation, last_seen_at, imported_at } = stamp;
-  const { item_id, rank, isNew, backlog } = own;
+  const { item_id, rank, best_rank, isNew, backlog } = own;
   const past_key = imported_at === null ? null : pastKeyOf(entry);
-  return { entry, source_id, item_id, generation, rank, last_seen_at, imported_at, isNew, backlog, past_key };
+  return {
+    entry,
+    source_id,
+    item_id,
+    generation,
+    rank,
+    best_rank,
+    last_seen_at,
+    imported_at,
+    isNew,
+    backlog,
+    past_key,
+  };
 }
 
 const occasionOf = ({ generation, last_seen_at }: Stamp): string => `${generation} ${last_seen_at}`;
@@ -43,14 +55,16 @@ const occasionOf = ({ generation, last_seen_at }: Stamp): string => `${generatio
 function planKnownItem(plan: ItemPlan, entry: Entry, known: KnownItem, stamp: Stamp, rank: number): void {
   const { source_id, generation, last_seen_at } = stamp;
   const { item_id, event_id, content_hash, title, url } = known;
+  // A place in an archive is none in the feed.
+  const best_rank = isImported(known) ? rank : Math.min(rank, known.best_rank);
   if (entry.event_id !== event_id) {
     plan.formerEvents.push({ source_id, item_id, event_id, content_hash, title, url, replaced_at: last_seen_at });
   }
   if (isEdited(entry, known)) {
-    plan.written.push(toWrite(entry, stamp, { item_id, rank, isNew: false, backlog: false }));
+    plan.written.push(toWrite(entry, stamp, { item_id, rank, best_rank, isNew: false, backlog: false }));
     return;
   }
-  plan.moved.push({ source_id, item_id, generation, rank, last_seen_at });
+  plan.moved.push({ source_id, item_id, generation, rank, best_rank, last_seen_at });
   if (isRelabelled(entry, known)) plan.relabelled.push({ ...entry, source_id, item_id });
 }
 
@@ -71,7 +85,13 @@ export function planGeneration(
     if (known) planKnownItem(plan, entry, known, stamp, rank);
     else
       plan.written.push(
-        toWrite(entry, stamp, { item_id: newItemId(entry, taken, occasionOf(stamp)), rank, isNew: true, backlog }),
+        toWrite(entry, stamp, {
+          item_id: newItemId(entry, taken, occasionOf(stamp)),
+          rank,
+          best_rank: rank,
+          isNew: true,
+          backlog,
+        }),
       );
   }
   const seen = new Set(matches);
@@ -98,6 +118,7 @@ export function planHistory(entries: Entry[], stored: KnownItem[], stamp: Stamp)
       toWrite(entry, stamp, {
         item_id: newItemId(entry, taken, occasionOf(stamp)),
         rank: i + 1,
+        best_rank: i + 1,
         isNew: true,
         backlog: false,
       }),

@@ -4,24 +4,41 @@ import type { Entry, ItemPlan, KnownItem } from '../storage/rows/items.js';
 import type { SourceState } from '../storage/rows/sources.js';
 import { DAY, isAhead, iso, MINUTE, SECOND } from '../util/time.js';
 
-const MIN_ENTRIES = 3;
+export const MIN_ENTRIES = 3;
 /** A busy spell is forgotten slowly, since a feed that is silent at night is busy again in the morning. */
 const RELAXATION = 0.02;
 /** Long enough for a daily digest to report it. */
 const GAP_SHOWN = 2 * DAY;
 
-/** The entries' times, newest first, if they run in order of date. A hot list's do not, and a daily batch has one time. */
-function streamTimes(entries: Entry[]): number[] | null {
-  const times = entries.flatMap(({ published_at }) => (published_at === null ? [] : Date.parse(published_at)));
+export const timesOf = (entries: Entry[]): number[] =>
+  entries.flatMap(({ published_at }) => (published_at === null ? [] : Date.parse(published_at)));
+
+/** What the dates say of a feed's order. A `batch` has too few different times to say anything. */
+export function orderOf(entries: Entry[]): 'undated' | 'batch' | 'by_date' | 'not_by_date' {
+  const times = timesOf(entries);
+  if (times.length < entries.length / 2) return 'undated';
   // Neighbours are often a little out of order, so each is compared with one further down.
   const steps = times
     .slice(Math.max(1, Math.floor(times.length / 4)))
     .map((time, i) => Math.sign(time - (times[i] ?? time)))
     .filter(Boolean);
-  const isInOrder = Math.abs(steps.reduce((sum, step) => sum + step, 0)) >= steps.length * 0.7;
-  const isDated = times.length >= entries.length / 2 && steps.length >= MIN_ENTRIES - 1;
-  return isDated && isInOrder ? times.sort((a, b) => b - a) : null;
+  if (steps.length < MIN_ENTRIES - 1) return 'batch';
+  return Math.abs(steps.reduce((sum, step) => sum + step, 0)) >= steps.length * 0.7 ? 'by_date' : 'not_by_date';
 }
+
+/** The entries' times, newest first, if they run in order of date. */
+const streamTimes = (entries: Entry[]): number[] | null =>
+  orderOf(entries) === 'by_date' ? timesOf(entries).sort((a, b) => b - a) : null;
+
+export interface Look {
+  entries: Entry[];
+  stored: KnownItem[];
+  plan: ItemPlan;
+}
+
+/** The items of the fetch before. After a new address or a reset there are none, as it may have been of another feed. */
+export const previousItems = (before: SourceState, { stored }: Look): KnownItem[] =>
+  before.recent.includes('+') ? stored.filter((item) => item.generation === before.generation) : [];
 
 type Gap = { gap_from: string; gap_to: string };
 
@@ -65,19 +82,13 @@ function turnoverByCount(before: SourceState, plan: ItemPlan, size: number, elap
 }
 
 /** What to remember after a success. `fetched` is `null` when the feed was as before. */
-export function afterLook(
-  before: SourceState,
-  fetched: { entries: Entry[]; stored: KnownItem[]; plan: ItemPlan } | null,
-  now: number,
-): Partial<SourceState> {
+export function afterLook(before: SourceState, fetched: Look | null, now: number): Partial<SourceState> {
   const elapsed = Math.max(0, now - Date.parse(before.last_success_at ?? iso(now)));
   const remembered =
     before.turnover_seconds === null ? Infinity : before.turnover_seconds * SECOND + elapsed * RELAXATION;
   const times = fetched && streamTimes(fetched.entries);
-  // After a new address or a reset, the previous fetch may have been of another feed.
   const follows = fetched !== null && before.recent.includes('+');
-  const previous = fetched?.stored.filter((it) => it.generation === before.generation) ?? [];
-  const gap = follows && times ? gapBetween(previous, fetched.plan) : null;
+  const gap = fetched && times ? gapBetween(previousItems(before, fetched), fetched.plan) : null;
   const turnover = Math.min(
     remembered,
     times ? turnoverByDates(times, now, gap !== null) : Infinity,

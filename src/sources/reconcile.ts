@@ -5,7 +5,7 @@ import { fingerprint } from '../util/hashes.js';
 import { compareText } from '../util/text.js';
 import { iso } from '../util/time.js';
 import type { Seed } from './seeds.js';
-import { CLEAN_HEALTH, NO_LEASE, NO_VALIDATORS, newSource } from './state.js';
+import { CLEAN_HEALTH, NO_LEASE, NO_LIST, NO_VALIDATORS, newSource } from './state.js';
 import { lifetime, pauseEnd } from './timing.js';
 
 export const readHash = ({ reading }: SourceConfig): string =>
@@ -25,7 +25,7 @@ function afterConfigChange(old: SourceState, next: SourceState, config: SourceCo
   if (old.reach_hash === '') return next;
   // A database of format 2 has the hash with the secrets expanded.
   const isReachedAlike = old.reach_hash === next.reach_hash || old.reach_hash === config.secretHash;
-  if (!isReachedAlike) return { ...refetch, ...CLEAN_HEALTH, moved_to: null, turnover_seconds: null };
+  if (!isReachedAlike) return { ...refetch, ...CLEAN_HEALTH, ...NO_LIST, moved_to: null, turnover_seconds: null };
   return old.read_hash === next.read_hash ? next : refetch;
 }
 
@@ -52,6 +52,7 @@ function configured(old: SourceState, config: SourceConfig, settings: Settings):
     declared: true,
     position: config.position,
     weight: config.weight,
+    ranked: config.ranked,
     ttl_seconds: config.ttlSeconds,
     removed_at: null,
     reach_hash: config.reachHash,

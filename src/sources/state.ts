@@ -32,6 +32,8 @@ export const NO_VALIDATORS = {
 
 export const NO_LEASE = { refresh_owner: null, refresh_locked_until: null } as const;
 
+export const NO_LIST = { looks_ranked: false, top_additions: 0, turned_over_at: null } as const;
+
 // A source that sources.json does not list comes after all those that it does.
 const LAST_POSITION = 1_000_000;
 
@@ -48,6 +50,7 @@ export function newSource(topicId: string, id: string): SourceState {
     declared: false,
     position: LAST_POSITION,
     weight: 1,
+    ranked: null,
     ttl_seconds: null,
     removed_at: null,
     reach_hash: '',
@@ -67,6 +70,7 @@ export function newSource(topicId: string, id: string): SourceState {
     truncated: false,
     last_new_at: null,
     usual_gap_seconds: null,
+    long_gap_seconds: null,
     tried_secrets: '',
     resets: '',
     turnover_seconds: null,
@@ -78,6 +82,7 @@ export function newSource(topicId: string, id: string): SourceState {
     ...CLEAN_HEALTH,
     ...NO_VALIDATORS,
     ...NO_LEASE,
+    ...NO_LIST,
   };
 }
 

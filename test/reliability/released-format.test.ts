@@ -45,6 +45,8 @@ test('a database of format 2 opens whole', async () => {
   expect((await store.digests.record('news', ['70b9c9e64d1a'])).recorded).toBe(1);
   expect(await store.sql('SELECT name FROM imported_file')).toEqual([{ name: 'old.json' }]);
 
+  expect(await store.sql('SELECT guid FROM source_item WHERE best_rank <> rank')).toEqual([]);
+
   // The stored item is still known as itself, and its index entry can still be replaced.
   expect((await store.refresh({ source: 'wire' })).results).toMatchObject([{ generation: 4, new: 0, updated: 0 }]);
   chips.content = '另一段全文。';

@@ -15,6 +15,8 @@ export const LOCAL_NAMES = new Set([...FEED_ELEMENTS, ...ENTRY_ELEMENTS].map((na
 const PREFIXES: [namespace: RegExp, prefix: string][] = [
   [/w3\.org\/2005\/atom|purl\.org\/atom\/ns|purl\.org\/rss\/1\.0\/?$/i, ''],
   [/purl\.org\/dc\//i, 'dc:'],
+  [/purl\.org\/rss\/1\.0\/modules\/slash/i, 'slash:'],
+  [/purl\.org\/syndication\/thread/i, 'thr:'],
   [/modules\/content/i, 'content:'],
   [/yahoo\.com\/mrss/i, 'media:'],
   [/itunes\.com/i, 'itunes:'],

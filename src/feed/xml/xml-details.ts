@@ -9,7 +9,16 @@ import { attribute, baseOf, childrenOf, textOf } from './xml-node.js';
 
 const AUTHORS = ['dc:creator', 'author', 'itunes:author'];
 const CATEGORIES = ['category', 'dc:subject'];
-export const DETAIL_ELEMENTS = [...AUTHORS, ...CATEGORIES, 'name', 'comments', 'media:thumbnail', 'itunes:image'];
+/** Some feeds put the number in `comments`, which is meant for an address. */
+const COMMENT_COUNTS = ['slash:comments', 'thr:total', 'comments'];
+export const DETAIL_ELEMENTS = [
+  ...AUTHORS,
+  ...CATEGORIES,
+  ...COMMENT_COUNTS,
+  'name',
+  'media:thumbnail',
+  'itunes:image',
+];
 
 /** Atom has a `name` inside. RSS has `address (Name)`, or just a name. */
 function nameOf(author: XmlNode): string {
@@ -28,10 +37,20 @@ export function authorsOf(node: XmlNode): string[] {
 const categoryOf = (node: XmlNode): string =>
   decodeEntities(textOf(node) || attribute(node, 'label') || attribute(node, 'term'));
 
+function commentCountOf(entry: XmlNode, replies: XmlNode[]): number | null {
+  const count = [
+    ...COMMENT_COUNTS.flatMap((name) => childrenOf(entry, name).map(textOf)),
+    ...replies.map((link) => attribute(link, 'thr:count')),
+  ].find((text) => /^\d{1,9}$/.test(text));
+  return count === undefined ? null : Number(count);
+}
+
 export function detailsOf(
   entry: XmlNode,
   base: string | undefined,
-): Required<Pick<RawEntry, 'authors' | 'categories' | 'enclosures' | 'comments_url' | 'image_url'>> {
+): Required<
+  Pick<RawEntry, 'authors' | 'categories' | 'enclosures' | 'comments_url' | 'comment_count' | 'image_url'>
+> {
   const addressOf = (node: XmlNode): string =>
     webLink(attribute(node, 'url') || attribute(node, 'href') || textOf(node), baseOf(node, base));
   const linked = (rel: string): XmlNode[] =>
@@ -62,7 +81,7 @@ export function detailsOf(
         attribute(node, 'length') || attribute(node, 'filesize'),
       ),
     ),
-    // Some feeds put the number of comments there.
+    comment_count: commentCountOf(entry, linked('replies')),
     comments_url:
       comments
         .filter((node) => !/^\d+$/.test(textOf(node)))

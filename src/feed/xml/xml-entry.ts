@@ -75,7 +75,7 @@ export function toRawEntry(
   const inMediaGroup = (group: XmlNode): string | null =>
     firstOf(group, ['media:description'], (node) => plainText(node, (text) => htmlToText(text, false)));
   const base = baseOf(entry, feedBase);
-  const { authors, categories, enclosures, comments_url, image_url } = detailsOf(entry, base);
+  const { authors, categories, enclosures, comments_url, comment_count, image_url } = detailsOf(entry, base);
   return {
     guid: firstOf(entry, ['guid', 'id'], textOf) ?? attribute(entry, 'rdf:about'),
     url: linkOf(entry, base),
@@ -87,6 +87,7 @@ export function toRawEntry(
     categories,
     enclosures,
     comments_url,
+    comment_count,
     image_url:
       image_url ||
       webLink(firstOf(entry, [...CONTENTS, ...SUMMARIES], (node) => firstImage(textOf(node))) ?? '', base),

@@ -139,6 +139,11 @@ export const source = pgTable(
     gap_from: text(),
     gap_to: text(),
     unmatched_fields: text(),
+    ranked: boolean(),
+    looks_ranked: flag().default(false),
+    top_additions: integer().notNull().default(0),
+    turned_over_at: text(),
+    long_gap_seconds: integer(),
   },
   (table) => [index('source_by_topic').on(table.topic_id)],
 );
@@ -178,6 +183,8 @@ export const sourceItem = pgTable(
     article: text(),
 
     past_key: text(),
+    best_rank: integer().notNull().default(0),
+    comment_count: integer(),
   },
   (table) => [
     primaryKey({ columns: [table.source_id, table.item_id] }),

@@ -7,6 +7,8 @@ interface ItemRow {
   item_id: string;
   generation: number;
   rank: number;
+  /** The least `rank` that it has had. */
+  best_rank: number;
   /** Its place in the order of changes. It is unique, so within one transaction it can stand for the item. */
   change_seq: number;
   event_id: string;
@@ -36,6 +38,7 @@ interface ItemRow {
   categories: string | null;
   enclosures: string | null;
   comments_url: string | null;
+  comment_count: number | null;
   image_url: string | null;
   /** The text of the linked page, once it has been fetched. */
   article: string | null;
@@ -48,7 +51,7 @@ export const ITEM_KEY = ['source_id', 'item_id'] as const;
 export type ItemKey = Columns<typeof ITEM_KEY>;
 
 /** Where and when an item was last seen. */
-export const ITEM_PLACE = ['generation', 'rank', 'last_seen_at'] as const;
+export const ITEM_PLACE = ['generation', 'rank', 'best_rank', 'last_seen_at'] as const;
 export type ItemPlace = ItemKey & Columns<typeof ITEM_PLACE>;
 
 /** What can change about an item without its text changing. Every refresh reads these, so they must be short. */
@@ -65,6 +68,7 @@ export const ITEM_LABELS = [
   'categories',
   'enclosures',
   'comments_url',
+  'comment_count',
   'image_url',
 ] as const;
 const ITEM_TEXTS = ['title', 'description', 'content', 'content_hash', 'text_hash'] as const;
@@ -90,6 +94,8 @@ export const KNOWN_COLUMNS = [
   'content_hash',
   'text_hash',
   'generation',
+  'rank',
+  'best_rank',
   'first_seen_at',
 ] as const;
 export type KnownItem = Columns<typeof KNOWN_COLUMNS>;
@@ -102,17 +108,20 @@ export type ItemRef = Columns<typeof REF_COLUMNS>;
 export const ITEM_COLUMNS = [
   ...REF_COLUMNS,
   'rank',
+  'best_rank',
   'title',
   'url',
   'link_shared',
   'description',
   'published_at',
   'first_seen_at',
+  'last_seen_at',
   'backlog',
   'source_name',
   'extra',
   'author',
   'categories',
+  'comment_count',
 ] as const;
 export type Item = Columns<typeof ITEM_COLUMNS>;
 

@@ -19,6 +19,8 @@ export interface SourceState {
   declared: boolean;
   position: number;
   weight: number;
+  /** Whether sources.json calls it a hot list. `null` leaves that to `looks_ranked`. */
+  ranked: boolean | null;
   ttl_seconds: number | null;
   removed_at: string | null;
   /** These three notice changes to how it is reached, how it is read, and how long its items last. */
@@ -58,7 +60,9 @@ export interface SourceState {
   garbled: boolean;
   truncated: boolean;
   last_new_at: string | null;
+  /** The median gap between its items, and the longest but one. */
   usual_gap_seconds: number | null;
+  long_gap_seconds: number | null;
 
   refresh_owner: string | null;
   refresh_locked_until: string | null;
@@ -78,6 +82,13 @@ export interface SourceState {
   gap_to: string | null;
   /** The selectors of a site that found nothing in any item, as a JSON object by field. `null` if there are none. */
   unmatched_fields: string | null;
+
+  /** Whether its fetches look like a hot list's. */
+  looks_ranked: boolean;
+  /** How many changed fetches in a row have only added entries at the top. */
+  top_additions: number;
+  /** When a list was lately found mostly new, after hours without a fetch. */
+  turned_over_at: string | null;
 }
 
 export type Lease = Pick<SourceState, 'source_id' | 'refresh_owner' | 'refresh_locked_until'>;

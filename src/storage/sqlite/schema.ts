@@ -92,6 +92,11 @@ export const source = sqliteTable(
     gap_from: text(),
     gap_to: text(),
     unmatched_fields: text(),
+    ranked: integer({ mode: 'boolean' }),
+    looks_ranked: flag().default(false),
+    top_additions: integer().notNull().default(0),
+    turned_over_at: text(),
+    long_gap_seconds: integer(),
   },
   (table) => [index('source_by_topic').on(table.topic_id)],
 );
@@ -132,6 +137,8 @@ export const sourceItem = sqliteTable(
     article: text(),
     // Set when the item leaves its feed. So a fetch finds old items by index, and current ones cost no index entries.
     past_key: text(),
+    best_rank: integer().notNull().default(0),
+    comment_count: integer(),
   },
   (table) => [
     primaryKey({ columns: [table.source_id, table.item_id] }),

@@ -54,7 +54,8 @@ function rowReader(fields: Record<string, unknown>): (cells: unknown[]) => objec
   const blank = JSON.parse(JSON.stringify(Object.fromEntries(names.map((name) => [name, null]))));
   return (cells) => {
     const row = { ...blank };
-    for (let i = 0; i < names.length; i++) row[names[i] as string] = isFlag[i] ? cells[i] === 1 : cells[i];
+    for (let i = 0; i < names.length; i++)
+      row[names[i] as string] = isFlag[i] && cells[i] !== null ? cells[i] === 1 : cells[i];
     return row;
   };
 }
