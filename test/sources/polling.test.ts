@@ -67,7 +67,11 @@ test('a hot list that changes whole has no gap', async () => {
   w.serve('a', list(1));
   w.clock.advance(DAY);
   await w.refresh();
-  expect(await w.status()).toMatchObject({ warnings: [], interval_seconds: 1800, interval_reason: 'default' });
+  expect(await w.status()).toMatchObject({
+    warnings: [{ kind: 'turnover' }],
+    interval_seconds: 1800,
+    interval_reason: 'default',
+  });
 });
 
 test.each([
