@@ -30,13 +30,13 @@ export default defineConfig({
     projects: [
       // `npm test`: needs nothing but this checkout.
       project('product', ['test/**/*.test.ts'], {
-        exclude: ['test/{corpus,browser,package,postgres}/**', ...SLOW],
+        exclude: ['test/{corpus,browser,package,model,postgres}/**', ...SLOW],
       }),
       project('slow', SLOW),
       // The features again, on a private server. What is left out is about parsing, or about the SQLite file.
       project('postgres', ['test/**/*.test.ts'], {
         exclude: [
-          'test/{corpus,browser,package,storage,reliability,util,feed,fetch}/**',
+          'test/{corpus,browser,package,model,storage,reliability,util,feed,fetch}/**',
           'test/docs.test.ts',
           ...SLOW,
         ],
@@ -46,6 +46,7 @@ export default defineConfig({
       // Each file starts and closes a browser by importing browser.ts, which therefore has to run again.
       project('browser', ['test/browser/*.test.ts'], { isolate: true }),
       project('package', ['test/package/*.test.ts'], { testTimeout: 1_200_000 }),
+      project('model', ['test/model/*.test.ts'], { testTimeout: 1_200_000 }),
       project('stress', ['test/reliability/*.test.ts'], { env: { STRESS: '1' }, testTimeout: 3_600_000 }),
     ],
   },

@@ -12,6 +12,7 @@ export type { Suggestion } from './config/types.js';
 export type {
   Adapter,
   AdapterItem,
+  EmbeddingsOption,
   Progress,
   SourceResult,
   StatusChange,
@@ -22,6 +23,7 @@ export type { ChannelOptions, DigestListOptions, DigestResult, DigestsResult } f
 export type { RankedEvent, RankOptions, RankResult, ScorableEvent, Scorer } from './digests/rank.js';
 export type { DigestEntry, RecordResult } from './digests/record.js';
 export type { AddRuleOptions, AddRuleResult, RemoveRuleResult, RulesResult } from './digests/rules/edit-rules.js';
+export type { EmbedOptions, EmbedResult } from './embeddings/embed.js';
 export type { EventsOptions, EventsResult } from './exchange/events.js';
 export type { ExportOptions, ExportResult } from './exchange/export.js';
 export type { IngestOptions, IngestResult } from './exchange/ingest.js';

@@ -93,7 +93,9 @@ export function addAgentCommands(program: Command): void {
     'search all stored items',
     'search 芯片 --topic ai',
     'search agent browser --since 2026-05-01',
+    'search layoffs --meaning',
   )
+    .option('--meaning', 'find what the words mean, in any language; needs an embedding model')
     .option('--topic <topic>', 'only this topic')
     .option('--source <id>', 'only this source')
     .option('--since <date>', 'the earliest date')

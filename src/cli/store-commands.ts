@@ -1,10 +1,12 @@
 // The commands that fetch, look at and look after the store.
 import type { Command } from 'commander';
+import type { EmbedOptions } from '../embeddings/embed.js';
 import { copyStore } from '../store/store.js';
 import { plural, printable } from '../util/text.js';
 import { define, EXIT, print, run } from './run.js';
 import { eventsView } from './story-views.js';
-import { refreshView, rowsView, statusView } from './views.js';
+import { ProgressLine } from './terminal.js';
+import { embedProgress, refreshView, rowsView, statusView } from './views.js';
 
 export function addStoreCommands(program: Command): void {
   define(
@@ -71,6 +73,21 @@ export function addStoreCommands(program: Command): void {
     'run one read-only query',
     'sql "SELECT name, status, last_error FROM source_health"',
   ).action((query, _, command) => run(command, (store) => store.sql(query), rowsView));
+
+  define(
+    program,
+    'embed',
+    'give a vector to every text that waits for one, and so check the model',
+    'embed',
+  ).action((_, command) => {
+    const line = new ProgressLine();
+    const onProgress: EmbedOptions['onProgress'] = (progress) => line.show(embedProgress(progress));
+    return run(
+      command,
+      (store) => store.embed({ onProgress }).finally(() => line.clear()),
+      ({ embedded, model }) => [printable(`Embedded ${plural(embedded, 'text')} with ${model}.`)],
+    );
+  });
 
   define(program, 'prune', 'delete old items, removed sources and old archives', 'prune --dry-run')
     .option('--dry-run', 'only count')

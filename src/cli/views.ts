@@ -3,12 +3,14 @@
 import { selectorFlags } from '../config/selectors.js';
 import { PUSHED_TYPE } from '../config/source-schema.js';
 import type { SourceResult } from '../context/options.js';
+import type { EmbedProgress } from '../embeddings/embed.js';
 import type { SourceStatus, Standing } from '../health/source-status.js';
 import type { HistoryResult, StatusResult } from '../health/status.js';
 import type { RefreshResult } from '../refresh/refresh.js';
 import type { PreviewResult } from '../subscriptions/preview.js';
 import type { SqlRow } from '../upkeep/sql.js';
 import { groupBy } from '../util/collections.js';
+import { MIB } from '../util/limits.js';
 import { MOST_LISTED, plural, printable, shorten } from '../util/text.js';
 import { type Cell, type Color, table } from './terminal.js';
 
@@ -73,7 +75,7 @@ function sourceTable(sources: SourceStatus[]): string[] {
   return [head, ...sources.flatMap((source, i) => [rows[i] ?? '', ...(source.enabled ? notesOn(source) : [])])];
 }
 
-export function statusView({ topics, sources, disabled, notify }: StatusResult): string[] {
+export function statusView({ topics, sources, disabled, notify, embeddings }: StatusResult): string[] {
   if (topics.length === 0) return ['There are no topics yet. "skrya-store source add <topic> <url>" makes one.'];
   const byTopic = groupBy([...sources, ...disabled], ({ topic_id }) => topic_id);
   const failing = notify
@@ -83,6 +85,8 @@ export function statusView({ topics, sources, disabled, notify }: StatusResult):
         `Notifications to target ${it.target} (${it.format}) have failed since ${minute(it.failing_since)}, with ${it.pending} waiting: ${it.last_error}`,
       ),
     );
+  if (embeddings?.last_error)
+    failing.push(printable(`${minute(embeddings.last_error_at)} ${embeddings.last_error}`));
   const tables = topics.flatMap(({ topic_id, name }, i) => {
     const own = byTopic.get(topic_id);
     const title = printable(name === topic_id ? topic_id : `${topic_id} (${name})`);
@@ -160,4 +164,12 @@ export function previewView({ type, url, items, suggestions }: PreviewResult): s
         .map(indented),
     ]);
   return [...lines, '', printable(`${plural(items.length, 'item')} from ${url}, as the type ${type}.`)];
+}
+
+const BAR_WIDTH = 12;
+
+export function embedProgress({ file, done, total }: EmbedProgress): string {
+  const filled = total > 0 ? Math.floor(Math.min(1, done / total) * BAR_WIDTH) : 0;
+  const bar = `[${'#'.repeat(filled).padEnd(BAR_WIDTH, '-')}]`;
+  return file ? `${bar} downloading, ${Math.round(done / MIB)} MB` : `${bar} ${done}/${total} texts`;
 }

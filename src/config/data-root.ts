@@ -9,7 +9,7 @@ import { canonical, text } from '../util/typed.js';
 
 const configSchema = z.preprocess(canonical, z.object({ data_root: text.optional() }));
 
-const expandHome = (path: string): string => path.replace(/^~(?=$|[\\/])/, () => homedir());
+export const expandHome = (path: string): string => path.replace(/^~(?=$|[\\/])/, () => homedir());
 
 function rootNamedIn(folder: string): string | undefined {
   const file = join(folder, '.skrya', 'config.json');

@@ -22,6 +22,13 @@ export class Context {
   readonly slots = new Slots();
   /** By topic. Exports that start together would keep making each other start again. */
   readonly exportTurns = new Turns();
+  readonly embedding = {
+    /** Runs that start together would send the same texts. */
+    turns: new Turns(),
+    /** Schedulers and calls of `embed`. While there is one, a refresh or a push leaves the embedding to it. */
+    unlimitedRuns: 0,
+    localModel: null as { close(): Promise<void> } | null,
+  };
   /** What opening the store found. */
   warnings: string[] = [];
   /** Fires when the store closes, or the embedding program's signal does. */

@@ -31,14 +31,16 @@ export function stampOfFile(path: string): string {
 
 export const withStamp = (inputs: string, path: string): string => `${inputs} ${stampOfFile(path)}`;
 
-/** A ranking depends on much else: the rules, the digests so far, and the time, which is taken to the hour. */
+/** A ranking depends on much else: the rules, the digests so far, the vectors, and the time, which is taken to the hour. */
 async function rankingInputs(tx: ReadTx, { topic, sources, settings }: TopicState, now: number): Promise<unknown> {
   const { rules, threads, skryaDigest } = topic.paths;
   const digests = await tx.digests(topic.id);
   const recent = await tx.appearances(digests.slice(0, settings.repeat_window + 1));
   const weights = sources.map((state) => [state.weight, isHotList(state)]);
+  const model = settings.embeddings && (await tx.modelState(settings.embeddings.model));
   return [
     settings,
+    model && [model.dimensions, model.vectors_made],
     [rules, threads, skryaDigest].map(stampOfFile),
     digests[0],
     recent,

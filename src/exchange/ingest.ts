@@ -15,6 +15,7 @@ import { messageOf, StoreError } from '../util/errors.js';
 import { readInputFile } from '../util/files/input-file.js';
 import { MAX_INGEST_BYTES } from '../util/limits.js';
 import { redact } from '../util/web/secrets.js';
+import { embedNewItems } from './after-embedding.js';
 import { updateExports } from './export.js';
 import { type IngestFile, readIngest } from './ingest-file.js';
 import { defaultPushedId, entriesOf, pushedSource } from './pushed-source.js';
@@ -87,6 +88,7 @@ export async function ingest(context: Context, topic: Topic, options: IngestOpti
   context.announce(committed.log.status_before, committed.state);
 
   warnings.push(...(await updateExports(context, topic)), ...(await deliverPending(context)));
+  warnings.push(...(await embedNewItems(context, [topic])));
   if (!committed.state.enabled)
     warnings.push(`${committed.state.source_id} is disabled, so its items are stored but not exported.`);
   return {

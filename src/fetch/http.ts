@@ -113,7 +113,13 @@ export class HttpClient {
   }
 
   /** Sends a message to an address of the user's own. It follows no redirect. */
-  async post(url: URL, headers: Record<string, string>, body: string, timeoutMs: number): Promise<PostResponse> {
+  async post(
+    url: URL,
+    headers: Record<string, string>,
+    body: string,
+    timeoutMs: number,
+    maxBytes = ERROR_PAGE_BYTES,
+  ): Promise<PostResponse> {
     const { signal, userAgent } = this.options;
     const send = async (deadline: AbortSignal): Promise<PostResponse> => {
       const dispatcher = await this.pool.dispatcherFor(url, {
@@ -133,7 +139,7 @@ export class HttpClient {
       return {
         status: response.statusCode,
         retryAfter: [response.headers['retry-after']].flat()[0],
-        text: (await this.bodies.read(response.body, ERROR_PAGE_BYTES)).toString(),
+        text: (await this.bodies.read(response.body, maxBytes)).toString(),
       };
     };
     return withDeadline(timeoutMs, signal, () => timedOut(timeoutMs), send).catch((error: unknown) => {

@@ -12,6 +12,7 @@ import type { ConfigProblem } from '../util/errors.js';
 import type { Language } from '../util/language.js';
 import { mirroredAmong } from './failing-hosts.js';
 import { type HealthFile, healthFile } from './health-file.js';
+import { type ModelStatus, modelStatus } from './model-status.js';
 import { adviceFor } from './next-step.js';
 import { healthReport } from './report.js';
 import { describeSource, type SourceStatus } from './source-status.js';
@@ -49,6 +50,8 @@ export interface StatusResult {
   /** Whether every enabled source is healthy. A root with no topics is not: it is probably the wrong one. */
   healthy: boolean;
   notify: TargetStatus[];
+  /** Only if a model is set. */
+  embeddings?: ModelStatus;
   /** On a shared database: settings and secrets in which this host differs from the others. */
   warnings: string[];
   problems: ConfigProblem[];
@@ -110,6 +113,7 @@ export async function status(
     disabled,
     healthy: topics.length > 0 && sources.every(({ healthy }) => healthy),
     notify: await targetStatuses(context),
+    ...(await modelStatus(context)),
     warnings: hostWarnings(context.sharing, topics),
     problems: [...problems, ...inOtherFiles],
   };

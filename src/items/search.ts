@@ -1,7 +1,9 @@
 import { sourceIdIn } from '../config/topic.js';
 import type { Context } from '../context/context.js';
 import { selectTopics, unknownSource } from '../sources/sync.js';
+import type { Item, ItemSearch } from '../storage/rows/items.js';
 import type { SourceState } from '../storage/rows/sources.js';
+import type { ReadTx } from '../storage/storage.js';
 import { endOfDate, startOfDate } from '../util/dates/parse-date.js';
 import { StoreError } from '../util/errors.js';
 import { parseQuery } from '../util/query/query.js';
@@ -9,6 +11,8 @@ import { shorten } from '../util/text.js';
 import { type StoreEvent, toEvent } from './event.js';
 
 export interface SearchOptions {
+  /** Find what the words mean, nearest first, among the items that have a vector. */
+  meaning?: boolean;
   topic?: string;
   source?: string;
   /** Both are inclusive, and in UTC unless they name a zone. An item without a date goes by when it was first seen. */
@@ -26,9 +30,15 @@ export interface SearchOptions {
 export interface SearchResult {
   events: (StoreEvent & { topic_id: string })[];
   has_more: boolean;
+  /** Only by meaning, and only if no item has a vector. */
+  warnings?: string[];
 }
 
+type Finder = (tx: ReadTx, page: Omit<ItemSearch, 'query'>) => Promise<Item[]>;
+
 const DEFAULT_LIMIT = 20;
+const NO_VECTORS =
+  'No item that was searched has a vector from this model. "skrya-store embed" gives recent items theirs.';
 
 function timeOf(name: string, text: string, time: string | null): string {
   if (time) return time;
@@ -38,7 +48,31 @@ function timeOf(name: string, text: string, time: string | null): string {
   );
 }
 
-export function search(
+/** Calls the model, and so must come before the transaction. */
+async function finderByMeaning(
+  context: Context,
+  words: string | undefined,
+  sort: SearchOptions['sort'],
+): Promise<Finder> {
+  if (!words?.trim()) throw new StoreError('invalid_input', 'q: give the words whose meaning is to be found.');
+  if (sort === 'date')
+    throw new StoreError(
+      'invalid_input',
+      'sort: a search by meaning is always nearest first. Use "since" for recent items.',
+    );
+  const { meaningOf, nearestItems } = await import('../embeddings/nearest.js');
+  const meaning = await meaningOf(context, words.trim());
+  return (tx, page) => nearestItems(tx, meaning, page);
+}
+
+function finderByWords(words: string | undefined, hasFilter: boolean): Finder {
+  if (words === undefined && !hasFilter)
+    throw new StoreError('invalid_input', 'q: give words, or a filter such as a source.');
+  const query = hasFilter && !words?.trim() ? null : parseQuery(words ?? '');
+  return async (tx, page) => (query?.length === 0 ? [] : tx.searchItems({ ...page, query }));
+}
+
+export async function search(
   context: Context,
   words: string | undefined,
   options: SearchOptions & { since?: string; until?: string },
@@ -55,18 +89,13 @@ export function search(
   };
   const without = parseQuery(options.without ?? '').flatMap((phrases) => phrases.map((phrase) => [phrase]));
   const hasFilter = without.length > 0 || Object.values(filter).some(Boolean);
-  if (words === undefined && !hasFilter)
-    throw new StoreError('invalid_input', 'q: give words, or a filter such as a source.');
-  const query = hasFilter && !words?.trim() ? null : parseQuery(words ?? '');
+  const find = options.meaning ? await finderByMeaning(context, words, sort) : finderByWords(words, hasFilter);
   return storage.read(async (tx) => {
     if (topic && sourceId) {
       const known = [...topic.sources, ...(await tx.sourcesOf(topic.id))];
       if (!known.some(({ id }) => id === sourceId)) throw unknownSource(topic.id, sourceId);
     }
-    const found =
-      query?.length === 0
-        ? []
-        : await tx.searchItems({ ...filter, query, without, sort, offset, limit: limit + 1 });
+    const found = await find(tx, { ...filter, without, sort, offset, limit: limit + 1 });
     const items = found.slice(0, limit);
     const sources = await tx.sources([...new Set(items.map((item) => item.source_id))]);
     const topicIds = new Set([...sources.values()].map((source) => source.topic_id));
@@ -75,6 +104,7 @@ export function search(
       const source = sources.get(item.source_id) as SourceState;
       return { ...toEvent(item, source, languages.get(source.topic_id) ?? 'zh-CN'), topic_id: source.topic_id };
     });
-    return { events, has_more: found.length > limit };
+    const lacksVectors = options.meaning && !offset && found.length === 0;
+    return { events, has_more: found.length > limit, ...(lacksVectors && { warnings: [NO_VECTORS] }) };
   });
 }

@@ -127,8 +127,8 @@ export const READER_TOOLS: Tool[] = [
     input: searchRequest.extend({ limit: limit(20), offset }),
     effect: 'reads',
     async call(store, { q, ...options }) {
-      const { events, has_more } = await store.search(q, options);
-      return { events: events.map((event) => ({ topic_id: event.topic_id, ...brief(event) })), has_more };
+      const { events, ...rest } = await store.search(q, options);
+      return { events: events.map((event) => ({ topic_id: event.topic_id, ...brief(event) })), ...rest };
     },
   }),
   tool({

@@ -2,6 +2,7 @@ import type { Topic } from '../config/topic.js';
 import { sourceIdIn } from '../config/topic.js';
 import type { Context } from '../context/context.js';
 import type { Progress, SourceResult } from '../context/options.js';
+import { embedNewItems } from '../exchange/after-embedding.js';
 import { exportEach, updateExports } from '../exchange/export.js';
 import { skipped } from '../items/results.js';
 import { deliverPending } from '../notify/deliver.js';
@@ -115,6 +116,7 @@ export async function refresh(context: Context, options: RefreshOptions): Promis
     warnings.push(...(await deliverPending(context, signal)));
   }
 
+  warnings.push(...(await embedNewItems(context, touched, signal)));
   warnings.push(...(await prune(context, { archives: false })).warnings);
   return { results, offline: isWhollyOffline(results), problems, warnings };
 }

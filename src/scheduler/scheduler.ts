@@ -3,6 +3,7 @@ import pLimit from 'p-limit';
 import type { Context } from '../context/context.js';
 import type { TopicState } from '../sources/sync.js';
 import { linkedAbort } from '../util/abort.js';
+import { BackgroundEmbedding } from './background-embedding.js';
 import { CurrentPlan } from './current-plan.js';
 import { Faults } from './faults.js';
 import { Fetching } from './fetching.js';
@@ -32,7 +33,11 @@ export function startScheduler(context: Context, { onWarning, onError }: Schedul
   const { signal } = stopping.controller;
   const faults = new Faults(context.storage, onError);
   const housekeeping = new Housekeeping(context, faults, signal, onWarning);
-  const onTopics = (states: TopicState[]): Promise<void> => housekeeping.exports.observe(context, states);
+  const embedding = new BackgroundEmbedding(context, signal, onWarning);
+  function onTopics(states: TopicState[]): Promise<void> {
+    embedding.use(states[0]?.settings.embeddings);
+    return housekeeping.exports.observe(context, states);
+  }
   const plan = new CurrentPlan(context, { onTopics, onWarning });
   const fetching = new Fetching(context, plan, faults, signal);
 
@@ -45,6 +50,7 @@ export function startScheduler(context: Context, { onWarning, onError }: Schedul
     while (!signal.aborted) {
       await tick();
       housekeeping.start(!fetching.isIdle);
+      embedding.start();
       await sleep(TICK_MS, undefined, { signal }).catch(() => {});
     }
   }
@@ -61,11 +67,13 @@ export function startScheduler(context: Context, { onWarning, onError }: Schedul
       await fetching.finished();
     } while (fetching.catchingUp && faults.none && !signal.aborted);
     if (!signal.aborted) await exportNow();
+    if ((await embedding.finish()) && !signal.aborted) await exportNow();
   }
 
   async function stop(): Promise<void> {
     stopping.controller.abort();
     stopping.release();
+    await embedding.close();
     await looping;
     await fetching.finished();
     await exportNow();

@@ -10,6 +10,7 @@ export const STATUS_OF: Record<StoreErrorCode, number> = {
   too_large: 413,
   bad_source: 422,
   storage: 500,
+  embedding: 502,
   busy: 503,
   aborted: 503,
 };

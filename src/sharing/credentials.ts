@@ -48,6 +48,7 @@ function isCredential(keys: string[], value: string): boolean {
   const typed = withoutVariables(value);
   if (showsCredential(typed)) return true;
   if (keys[0] === 'notify') return !PLAIN_TARGET_KEYS.includes(key) && typed === value && value.trim() !== '';
+  if (keys[0] === 'embeddings' && key === 'key' && typed === value) return value.trim() !== '';
   if (keys.some((it) => /^headers?$/.test(it))) return isSecretHeader(key, typed);
   if (/^(?:route|instance|instance_urls)$/.test(key)) return RSSHUB_KEY.test(typed);
   return isSecretName(key) && couldBeCredential(typed);

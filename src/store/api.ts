@@ -3,6 +3,7 @@ import type { ChannelOptions, DigestListOptions, DigestResult, DigestsResult } f
 import type { RankOptions, RankResult } from '../digests/rank.js';
 import type { DigestEntry, RecordResult } from '../digests/record.js';
 import type { AddRuleOptions, AddRuleResult, RemoveRuleResult, RulesResult } from '../digests/rules/edit-rules.js';
+import type { EmbedOptions, EmbedResult } from '../embeddings/embed.js';
 import type { EventsOptions, EventsResult } from '../exchange/events.js';
 import type { ExportOptions, ExportResult } from '../exchange/export.js';
 import type { IngestOptions, IngestResult } from '../exchange/ingest.js';
@@ -79,6 +80,8 @@ export interface Store {
   import(options?: ImportOptions): Promise<ImportResult>;
   /** Writes source-health.json and latest-ingest.json again. */
   export(options?: ExportOptions): Promise<ExportResult>;
+  /** Gives a vector to every text that waits for one. Rejects if the embedding model cannot be used. */
+  embed(options?: EmbedOptions): Promise<EmbedResult>;
   prune(options?: PruneOptions): Promise<PruneResult>;
   /** Runs one read-only query. `values` fill its `?` placeholders. */
   sql(query: string, values?: readonly (SqlValue | Date)[]): Promise<SqlRow[]>;

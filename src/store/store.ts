@@ -75,6 +75,7 @@ function createStore(context: Context): Store {
     context.stop.release();
     await calls.close();
     await Promise.all(schedulers.map((scheduler) => scheduler.stop()));
+    await context.embedding.localModel?.close();
     await context.parser.close();
     await context.storage.close();
   }
@@ -85,7 +86,7 @@ function createStore(context: Context): Store {
     ...methods(() => import('./operations/health.js'), ['topics', 'status', 'health', 'report']),
     ...methods(
       () => import('./operations/exchange.js'),
-      ['refresh', 'events', 'connect', 'ingest', 'import', 'export'],
+      ['refresh', 'events', 'connect', 'ingest', 'import', 'export', 'embed'],
     ),
     ...methods(() => import('./operations/items.js'), ['changes', 'search', 'item']),
     ...methods(

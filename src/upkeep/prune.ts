@@ -34,6 +34,12 @@ async function noticeRemovals(context: Context, topic: Topic, since: string): Pr
   });
 }
 
+async function pruneEmbeddings(context: Context): Promise<void> {
+  // This holds no lock. At worst, a text that has just come back is embedded again.
+  const unused = await context.storage.read((tx) => tx.unusedEmbeddings());
+  if (unused.length > 0) await (await import('../embeddings/saving.js')).deleteUnused(context, unused);
+}
+
 export async function prune(context: Context, { dryRun = false, archives = true }): Promise<PruneResult> {
   const { settings, warnings: aboutRetention } = await applyRetention(context, { dryRun });
   const since = keepSince(context.now(), settings);
@@ -63,6 +69,8 @@ export async function prune(context: Context, { dryRun = false, archives = true 
     deleted.items += items;
     deleted.sources += sources;
   }
+  // Finding unused vectors reads every item, so a refresh does it only when some have gone.
+  if (!dryRun && (archives || deleted.items > 0)) await pruneEmbeddings(context);
   if (!dryRun) await context.storage.compact();
   return {
     dry_run: dryRun,

@@ -7,6 +7,7 @@ import { MOST_LISTED } from './text.js';
  * - `conflict`: the request contradicts what is already there.
  * - `too_large`: input past a stated limit.
  * - `bad_source`: the address given for a source yields no usable feed.
+ * - `embedding`: the embedding model cannot be used.
  * - `busy`: another process held the database for too long.
  * - `storage`: the database or the disk cannot be used.
  * - `aborted`: the caller's signal fired, or the store is closed.
@@ -18,6 +19,7 @@ export type StoreErrorCode =
   | 'conflict'
   | 'too_large'
   | 'bad_source'
+  | 'embedding'
   | 'busy'
   | 'storage'
   | 'aborted';

@@ -4,6 +4,7 @@ import { expect, test } from 'vitest';
 import { copyStore } from '../../src/index.js';
 import { newsroom } from '../helpers/briefing.js';
 import { command, PROJECT } from '../helpers/command.js';
+import { vectorOf } from '../helpers/model.js';
 import { dataRoot, HOUR } from '../helpers/root.js';
 import { psql } from './server.mjs';
 
@@ -70,4 +71,13 @@ test('a copy that breaks off leaves nothing, and a file of an earlier format sta
   psql(root.databaseUrl, 'ALTER TABLE digest DROP CONSTRAINT breaks');
   expect((await copy()).rows.source_item).toBeGreaterThan(0);
   expect(readFileSync(root.file('store.sqlite')).equals(bytes)).toBe(true);
+});
+
+test('vectors go into PostgreSQL with their store', async () => {
+  const embeddings = { model: 'own', embed: (texts) => texts.map((text) => vectorOf(text)) };
+  const w = await newsroom({ a: ['Harbour reopens', 'Ferry strike ends'] }, { databaseUrl: '', embeddings });
+  await w.store.close();
+  await copyStore({ dataRoot: w.root.path, to: w.root.databaseUrl });
+  const { events } = await (await w.root.open({ embeddings })).search('渡轮', { meaning: true });
+  expect(events.map(({ title }) => title)).toEqual(['Ferry strike ends', 'Harbour reopens']);
 });

@@ -42,6 +42,7 @@ export const CHINESE_ERRORS: Record<StoreErrorCode, string> = {
   config: '配置有误，请修改下面提到的文件。',
   too_large: '内容过大。',
   bad_source: '该地址上没有可用的订阅源。',
+  embedding: '无法使用向量模型。',
   storage: '无法读写数据。',
   busy: '服务正忙，请稍后再试。',
   aborted: '操作已中止。',

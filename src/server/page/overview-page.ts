@@ -91,7 +91,7 @@ ${listed.map((topic) => topicSection(topic, contentOf(topic), viewer))}`;
 
 export function overviewPage(status: StatusResult, dataRoot: string, viewer: Viewer): Page {
   const { say } = viewer;
-  const { topics, problems, notify } = status;
+  const { topics, problems, notify, embeddings } = status;
   const all = [...status.sources, ...status.disabled];
   const isAdding = all.length === 0 || ['/sources', '/opml'].includes(viewer.press?.form ?? '');
   const failingTargets = notify
@@ -100,8 +100,11 @@ export function overviewPage(status: StatusResult, dataRoot: string, viewer: Vie
       ({ target, format, last_error }) =>
         html`<section><p class="cause">${say(`通知目标 ${target}（${format}）发送失败：`, `Target ${target} (${format}) of "notify" is failing: `)}${last_error}</p></section>`,
     );
+  const failingModel =
+    embeddings?.last_error &&
+    html`<section><p class="cause">${say('部分条目没有向量，只按措辞比较：', 'Some items have no vector, and are compared by their words. ')}${embeddings.last_error}</p></section>`;
   const forms = html`<p class="soft">${say('数据目录：', 'Data root: ')}<code>${dataRoot}</code></p>${addForms(topics, viewer)}`;
-  const content = html`${all.length > 0 && finder(all, viewer)}${problemList(problems, viewer)}${failingTargets}
+  const content = html`${all.length > 0 && finder(all, viewer)}${problemList(problems, viewer)}${failingTargets}${failingModel}
 <section>${folded(say('添加源', 'Add sources'), isAdding, forms)}</section>
 ${
   topics.length > 0 &&

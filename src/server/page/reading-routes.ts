@@ -1,7 +1,7 @@
 import type { Store } from '../../store/api.js';
 import { checked } from '../../store/arguments.js';
 import { addRuleRequest } from '../../store/operations/rules.js';
-import { wholeNumber } from '../../util/typed.js';
+import { flag, wholeNumber } from '../../util/typed.js';
 import { PAGE_SIZE, pastDigest, pastDigests, todaysDigest } from './digest-pages.js';
 import { good } from './notices.js';
 import type { PageRouter, Visit } from './router.js';
@@ -28,8 +28,9 @@ export function addReadingPages(router: PageRouter, store: Store): void {
   }
   async function search({ topic, viewer }: Visit): Promise<Html> {
     const [words, page] = [viewer.query.q?.trim(), pageOf(viewer)];
+    const meaning = checked(flag, viewer.query.meaning ?? false, 'meaning');
     return searchResults(
-      words ? await store.search(words, { topic: topic || undefined, ...page }) : null,
+      words ? await store.search(words, { topic: topic || undefined, meaning, ...page }) : null,
       page.offset,
       viewer,
     );

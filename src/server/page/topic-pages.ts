@@ -77,6 +77,8 @@ ${pager(viewer, offset, PAGE_SIZE, offset + events.length < total)}</section>`;
 export function searchResults(found: SearchResult | null, offset: number, viewer: Viewer): Html {
   const { say, lang, path, query } = viewer;
   return html`<section class="reading"><form role="search" action="${path}"><input type="hidden" name="lang" value="${lang}">
-<label>${say('搜索条目', 'Search items')}<input type="search" name="q" value="${query.q}" required></label><button>${say('搜索', 'Search')}</button></form>
+<label>${say('搜索条目', 'Search items')}<input type="search" name="q" value="${query.q}" required></label><button>${say('搜索', 'Search')}</button>
+<button name="meaning" value="true">${say('按语义搜索', 'Search by meaning')}</button></form>
+${found?.warnings?.map((warning) => html`<p class="cause">${warning}</p>`)}
 ${found && [itemList(found.events, say('没有找到。', 'Nothing was found.'), viewer, { offset }), pager(viewer, offset, PAGE_SIZE, found.has_more)]}</section>`;
 }

@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { INGEST_FORMATS } from '../../config/settings.js';
 import { sourceId } from '../../config/source-schema.js';
 import type { Progress } from '../../context/options.js';
+import type { EmbedOptions } from '../../embeddings/embed.js';
 import { StoreError } from '../../util/errors.js';
 import { flag, oneOf, text, wholeNumber } from '../../util/typed.js';
 import type { Store } from '../api.js';
@@ -19,6 +20,13 @@ const refreshOptions = refreshRequest.extend({
   signal: z.instanceof(AbortSignal, { error: 'must be an AbortSignal' }).optional(),
   onProgress: z
     .custom<(progress: Progress) => void>((it) => typeof it === 'function', 'must be a function')
+    .optional(),
+});
+
+const embedOptions = z.strictObject({
+  signal: refreshOptions.shape.signal,
+  onProgress: z
+    .custom<EmbedOptions['onProgress']>((it) => typeof it === 'function', 'must be a function')
     .optional(),
 });
 
@@ -42,7 +50,7 @@ const connectRequest = z.strictObject({
 const exportRequest = topicsRequest.extend({ format: oneOf(INGEST_FORMATS).optional() });
 
 export const operations: Operations<
-  Pick<Store, 'refresh' | 'events' | 'connect' | 'ingest' | 'import' | 'export'>
+  Pick<Store, 'refresh' | 'events' | 'connect' | 'ingest' | 'import' | 'export' | 'embed'>
 > = {
   refresh: operation({
     summary: 'Fetch what is due, and export',
@@ -76,6 +84,8 @@ export const operations: Operations<
   },
   import: async (context, options) =>
     (await import('../../exchange/skrya/import.js')).importArchives(context, optionsOf(topicsRequest, options)),
+  embed: async (context, options) =>
+    (await import('../../exchange/after-embedding.js')).embedAndExport(context, optionsOf(embedOptions, options)),
   export: async (context, options) =>
     (await import('../../exchange/export.js')).exportTopics(context, optionsOf(exportRequest, options)),
 };

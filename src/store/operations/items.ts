@@ -29,6 +29,9 @@ export const searchRequest = eventsRequest.extend({
     .describe(
       'May be left out when there is a filter. Words that must all appear. "Quoted words" must be adjacent, and OR gives alternatives.',
     ),
+  meaning: flag
+    .optional()
+    .describe('Find what q means, in any wording or language, nearest first. Needs an embedding model.'),
   topic: text.optional().describe('Only this topic.'),
   since: time.optional().describe('The earliest date, such as 2026-05-17.'),
   until: time.optional().describe('The latest date, inclusive.'),

@@ -1,0 +1,98 @@
+// A server with OpenAI's embeddings protocol.
+import * as z from 'zod';
+import { type EmbeddingSettings, isWebAddress } from '../config/embeddings.js';
+import { namesSecret, Secrets, UnsetSecret, withoutVariables } from '../config/secret-variables.js';
+import type { Context } from '../context/context.js';
+import type { PostResponse } from '../fetch/http.js';
+import { errorLine, SourceError } from '../util/failure.js';
+import { MIB } from '../util/limits.js';
+import { MINUTE } from '../util/time.js';
+import { redact, spellings } from '../util/web/secrets.js';
+import { ModelError } from './model-error.js';
+
+type ServerSettings = EmbeddingSettings & { url: string };
+
+/** Ollama loads the model during the first request. */
+export const ANSWER_WITHIN_MS = 2 * MINUTE;
+const MAX_ANSWER_BYTES = 8 * MIB;
+/** Some servers answer 500 to one bad text, so only these are surely about the server. */
+const NOT_ABOUT_A_TEXT = [401, 404, 405, 408, 429, 502, 503, 504];
+
+const check = (what: string): string => `Check ${what} under "embeddings" in store.json.`;
+
+const answerSchema = z.object({ data: z.array(z.object({ index: z.int().optional(), embedding: z.unknown() })) });
+
+function expanded({ url, key = '' }: ServerSettings): { url: string; key: string; secrets: string[] } {
+  if (namesSecret(withoutVariables(url + key)))
+    throw new ModelError('the name of a variable must begin with SKRYA_SECRET_', check('"url" and "key"'));
+  const secrets = new Secrets();
+  try {
+    const access = { url: secrets.expand('url', url, true), key: secrets.expand('key', key, false) };
+    return { ...access, secrets: spellings([...secrets.credentials, access.key].filter(Boolean)) };
+  } catch (error) {
+    throw error instanceof UnsetSecret ? new ModelError(error.message, 'Set it where the store runs.') : error;
+  }
+}
+
+function endpointOf(base: string): URL {
+  if (!isWebAddress(base)) throw new ModelError('its address is not an http or https URL', check('"url"'));
+  const url = new URL(base);
+  url.pathname = `${url.pathname.replace(/(?:\/embeddings)?\/*$/, '')}/embeddings`;
+  return url;
+}
+
+function refusalOf({ status, text }: PostResponse, masked: (text: string) => string): ModelError {
+  const mayBeText = status >= 400 && !NOT_ABOUT_A_TEXT.includes(status);
+  // The body is left out, since it may quote a part of the key, which masking would miss.
+  if (status === 401 || status === 403)
+    return new ModelError(`the server answered HTTP ${status}`, check('"key"'), mayBeText);
+  const isBusy = status === 429 || status > 500;
+  const remedy = isBusy
+    ? 'Try again when the server is ready.'
+    : check('"model", and "url", which usually ends in /v1,');
+  return new ModelError(masked(`the server answered HTTP ${status} ${text}`), remedy, mayBeText);
+}
+
+function entriesOf(text: string): z.infer<typeof answerSchema>['data'] {
+  try {
+    return answerSchema.parse(JSON.parse(text)).data;
+  } catch {
+    throw new ModelError("the server's answer is not a list of embeddings", check('"url"'), true);
+  }
+}
+
+/** An index that is repeated or out of range leaves a gap, which then fails as a bad vector. */
+function inOrder(text: string): unknown[] {
+  const entries = entriesOf(text);
+  const byIndex = new Map(entries.map(({ index, embedding }, place) => [index ?? place, embedding]));
+  return entries.map((_, place) => byIndex.get(place));
+}
+
+export async function openServer(
+  context: Context,
+  settings: ServerSettings,
+  signal: AbortSignal,
+): Promise<{ embed(texts: string[]): Promise<unknown[]>; close(): Promise<void> }> {
+  const { url, key, secrets } = expanded(settings);
+  const endpoint = endpointOf(url);
+  const headers = { 'content-type': 'application/json', ...(key && { authorization: `Bearer ${key}` }) };
+  const masked = (text: string): string => errorLine(redact(text, secrets));
+  const http = await context.newHttpClient(signal);
+
+  function explain(error: unknown): never {
+    if (!(error instanceof SourceError)) throw error;
+    throw new ModelError(
+      masked(error.message.replace(/ \(\w+_\w+\)$/, '')),
+      check('that the server is running, and "url"'),
+    );
+  }
+
+  async function embed(input: string[]): Promise<unknown[]> {
+    const body = JSON.stringify({ model: settings.model, input, encoding_format: 'float' });
+    const response = await http.post(endpoint, headers, body, ANSWER_WITHIN_MS, MAX_ANSWER_BYTES).catch(explain);
+    if (response.status !== 200) throw refusalOf(response, masked);
+    return inOrder(response.text);
+  }
+
+  return { embed, close: () => http.close() };
+}

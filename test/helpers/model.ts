@@ -1,0 +1,37 @@
+import { createHash } from 'node:crypto';
+import { json } from 'node:stream/consumers';
+import { REFERENCES } from '../../src/embeddings/references.js';
+import { feedServer } from './server.js';
+
+const MEANINGS = [/layoffs|解雇/i, /ferry|渡轮/i];
+const referenceTexts = new Set(REFERENCES.values());
+
+/** Noise, and far more along one axis for a text with one of the meanings. */
+export function vectorOf(text, length = 32) {
+  const noise = createHash('shake256', { outputLength: length }).update(text).digest();
+  return [...noise].map((byte, i) => (byte - 127.5) / 1280 + (MEANINGS[i]?.test(text) ? 1 : 0));
+}
+
+/** A server with OpenAI's protocol. `answer` gives vectors, an HTTP status, or nothing for no answer at all. */
+export async function modelServer() {
+  const server = await feedServer({
+    async '/v1/embeddings'(request, response) {
+      const { input } = await json(request);
+      model.batches.push(input);
+      const answer = await model.answer(input);
+      if (typeof answer === 'number')
+        response.writeHead(answer).end(`Refused for ${request.headers.authorization}`);
+      else if (answer)
+        response.end(JSON.stringify({ data: answer.map((embedding, index) => ({ index, embedding })).reverse() }));
+    },
+  });
+  const model = {
+    server,
+    batches: [],
+    answer: (texts) => texts.map((text) => vectorOf(text)),
+    setting: { url: server.url('/v1'), model: 'scripted' },
+    /** All that was sent but the reference headlines. */
+    texts: () => model.batches.flat().filter((text) => !referenceTexts.has(text)),
+  };
+  return model;
+}
