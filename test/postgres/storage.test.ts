@@ -18,7 +18,8 @@ test('the two schemas have the same tables, views, columns and indexes', async (
   const file = new Sqlite(root.file('store.sqlite'), { readonly: true });
   const ofFile = (query) => file.prepare(query).pluck().all();
   const ofServer = async (query) => (await store.sql(query)).map(({ line }) => line);
-  const TYPES = "CASE data_type WHEN 'text' THEN 'TEXT' WHEN 'double precision' THEN 'REAL' WHEN 'bytea' THEN 'BLOB' ELSE 'INTEGER' END";
+  const TYPES =
+    "CASE data_type WHEN 'text' THEN 'TEXT' WHEN 'double precision' THEN 'REAL' WHEN 'bytea' THEN 'BLOB' ELSE 'INTEGER' END";
 
   const inFile =
     ofFile(`SELECT m.name || '.' || c.name || iif(m.type = 'view', '', ' ' || upper(c.type) || ' ' || c."notnull")

@@ -11,7 +11,8 @@ const INSTALL = `ONNXRUNTIME_NODE_INSTALL=skip npm install ${PEER}`;
 /** It must be installed where this package looks: in a checkout, in the program that depends on it, or globally. */
 function howToInstall(): string {
   const own = resolve(packageFile(''));
-  if (basename(dirname(own)) !== 'node_modules') return `Run "${INSTALL} --no-save" in ${own}.`;
+  // In the package's own folder, npm installs nothing for an optional peer unless it is given another role.
+  if (basename(dirname(own)) !== 'node_modules') return `Run "${INSTALL} --no-save --save-prod" in ${own}.`;
   const program = own.slice(0, own.indexOf('node_modules') - 1);
   return existsSync(join(program, 'package.json'))
     ? `Run "${INSTALL}" in ${program}.`
