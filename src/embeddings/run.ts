@@ -1,6 +1,7 @@
 import type { Context } from '../context/context.js';
 import type { UnembeddedText } from '../storage/rows/embeddings.js';
 import { chunks } from '../util/collections.js';
+import { letOthersRun } from '../util/event-loop.js';
 import { DAY, iso, MINUTE } from '../util/time.js';
 import { type Model, textToEmbed, unequalLengths } from './model.js';
 import { ModelError } from './model-error.js';
@@ -99,6 +100,8 @@ export class Run {
   }
 
   private async ask(model: Model, texts: string[]): Promise<Buffer[]> {
+    // A function that computes on this thread would otherwise keep the budget's timer, and all else, from running.
+    await letOthersRun();
     const vectors = await model.embed(texts);
     const length = vectors[0]?.length ?? 0;
     this.dimensions ||= length;

@@ -175,6 +175,18 @@ test('the library takes a function, in place of store.json', async () => {
   expect(w.model.batches).toEqual([]);
 });
 
+test('a function that never awaits can be stopped between its calls', async () => {
+  const w = await withModel();
+  const stop = new AbortController();
+  const embed = vi.fn((texts) => {
+    setImmediate(() => stop.abort());
+    return working(texts);
+  });
+  const store = await w.root.open({ clock: w.clock, embeddings: { model: 'own', embed } });
+  await expect(store.embed({ signal: stop.signal })).rejects.toMatchObject({ code: 'aborted' });
+  expect(embed).toHaveBeenCalledOnce();
+});
+
 test('a scheduler embeds in the background, and no refresh or stop waits for it', async () => {
   const w = await withModel();
   const onWarning = vi.fn();
