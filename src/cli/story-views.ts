@@ -26,7 +26,7 @@ export const eventsView = ({ events }: { events: StoreEvent[] }): string[] =>
 const alsoInLines = (others: AlsoIn[]): string[] =>
   others.map(({ source_id, title, match }) => indented(`also in ${source_id} (${match}): ${title}`));
 
-export function rankView({ events, muted, report }: RankResult): string[] {
+export function rankView({ events, muted, unembedded, report }: RankResult): string[] {
   const lines = events.flatMap((event) => [
     ...eventLines(event, event.event_id, [
       `score ${event.score.toFixed(2)}: ${reasonsFor(event, 'en').join(', ')}`,
@@ -36,6 +36,7 @@ export function rankView({ events, muted, report }: RankResult): string[] {
   return [
     ...(lines.length > 0 ? lines : ['No events.']),
     ...(muted > 0 ? ['', `Muted by your rules: ${muted}`] : []),
+    ...(unembedded > 0 ? ['', `Items with no vector yet, compared by words alone: ${unembedded}`] : []),
     '',
     report,
   ];

@@ -17,6 +17,7 @@ import type { Recollection } from './memory.js';
 import { Memory } from './memory.js';
 import { isInForce, ruleMatcher } from './rules/match-rules.js';
 import type { Telling } from './stories/article.js';
+import { vectorsFor } from './stories/load-vectors.js';
 import { Stories } from './stories/stories.js';
 
 /** An item without its longer texts, which would be most of the memory. */
@@ -40,6 +41,8 @@ export interface Gathered {
   stories: Story[];
   /** How many stories the rules left out. */
   muted: number;
+  /** How many items were compared by words alone, for want of a vector. 0 with no model. */
+  unembedded: number;
   matchOf: Stories<Candidate>['matchOf'];
   /** When the channel's last digest was recorded. */
   lastDigestAt: string | null;
@@ -102,11 +105,13 @@ export async function gather(
     stories.add(candidate, item.description, source);
   }
 
-  const groups = stories.group();
+  const vectors = await vectorsFor(tx, settings, stories);
+  const groups = stories.group(vectors);
   const judged = groups.map((group) => toStory(group, memory));
   return {
     stories: judged.filter((story) => story !== null),
     muted: groups.filter((group, i) => judged[i] === null && group.some(({ item }) => item.wanted)).length,
+    unembedded: vectors ? groups.flat().filter(({ item }) => !vectors.byHash.has(item.content_hash)).length : 0,
     matchOf: stories.matchOf.bind(stories),
     lastDigestAt: digests[0]?.recorded_at ?? null,
     problems: [...problems, ...threads.problems],

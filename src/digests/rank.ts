@@ -60,6 +60,8 @@ export interface RankResult {
   total: number;
   /** How many stories the rules left out. */
   muted: number;
+  /** How many items have no vector yet, and were compared by words alone. 0 with no model. */
+  unembedded: number;
   /** The health report, as Markdown. */
   report: string;
   problems: ConfigProblem[];
@@ -154,6 +156,7 @@ class Ranking {
       events,
       total: this.stories.length,
       muted: this.gathered.muted,
+      unembedded: this.gathered.unembedded,
       report: reportOn(this.state, this.now),
       problems: [...topic.problems, ...this.gathered.problems],
     };

@@ -16,6 +16,7 @@ import { iso } from '../util/time.js';
 import type { SourcedItem } from './candidates.js';
 import { candidatesOf, withSource } from './candidates.js';
 import { STORY_WINDOW } from './stories/article.js';
+import { vectorsFor } from './stories/load-vectors.js';
 import { itemKey, Stories } from './stories/stories.js';
 
 /** Up to this many candidates, grouping them all is quick, and gives just what `rank` gave. */
@@ -77,7 +78,7 @@ export async function otherTellings(
     if (isFirstSight(seen, itemKey(item))) stories.add(item, item.description, item.source);
 
   const found = new Map<SourcedItem, OtherTelling[]>();
-  for (const story of stories.group()) {
+  for (const story of stories.group(await vectorsFor(tx, settings, stories))) {
     for (const lead of story.filter((telling) => own.has(telling))) {
       const others = story.filter((telling) => telling !== lead);
       found.set(

@@ -6,6 +6,7 @@ import { withSource } from '../digests/candidates.js';
 import type { AlsoIn } from '../digests/rank.js';
 import { alsoIn } from '../digests/rank.js';
 import type { Telling } from '../digests/stories/article.js';
+import { vectorsFor } from '../digests/stories/load-vectors.js';
 import { Stories } from '../digests/stories/stories.js';
 import type { StoreEvent } from '../items/event.js';
 import { toEvent } from '../items/event.js';
@@ -48,7 +49,9 @@ export function timeline(
       if (threadsOf(item).length > 0) stories.add(withSource(item, source), item.description, source);
     }
 
-    const all = stories.group().map((story) => story.sort((a, b) => a.time - b.time));
+    const all = stories
+      .group(await vectorsFor(tx, settings, stories))
+      .map((story) => story.sort((a, b) => a.time - b.time));
     all.sort((a, b) => (a[0]?.time ?? 0) - (b[0]?.time ?? 0));
     const events = pageOf(all, page).map((story) => {
       const [lead, ...others] = story as [Telling<SourcedItem>, ...Telling<SourcedItem>[]];

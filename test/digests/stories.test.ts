@@ -14,6 +14,10 @@ test.each([
   ['Norvik unveils solid-state battery for trucks', 'Norvik launches a solid-state truck battery'],
   ['Fed holds interest rates steady in March', 'Federal Reserve holds interest rates steady'],
   ['Lumo Recalls 40,000 Scooters Over Brake Fault', 'Brake fault forces Lumo to recall 40000 scooters'],
+  ['云雀火箭第十一次试飞圆满完成', '云雀火箭第11次试飞取得圆满成功'],
+  ['Valdora strikes Kestria air bases', 'Kestria air bases struck by Valdora'],
+  ['Lumo and Norvik agree on a battery deal', 'Norvik and Lumo agree battery deal'],
+  ['Daily cases fall below 30K in Valdora', 'Valdora daily cases drop below 30,000'],
   ['青川大桥今日正式通车', '历时五年建设，青川大桥通车了'],
 ])('"%s" and "%s" are one story', async (one, other) => {
   const w = await newsroom({ a: [one], b: [other] });
@@ -42,6 +46,18 @@ test.each([
   ['法院批准港口收费方案', '法院驳回港口收费方案'],
   ['云雀火箭第十一次试飞圆满完成', '云雀火箭第十二次试飞圆满完成'],
   ['星河科技完成两亿元新一轮融资', '蓝湾智能完成两亿元新一轮融资'],
+  ['Valdora strikes Kestria as talks collapse', 'Kestria strikes Valdora as talks collapse'],
+  ['Valdora launches strikes on Kestria', 'Kestria launches strikes on Valdora'],
+  ['Valdora attacks Kestria with missiles', 'Kestria hits Valdora with missiles'],
+  ['星河科技起诉蓝湾智能侵犯专利', '蓝湾智能起诉星河科技侵犯专利'],
+  ['Otters beat Herons in overtime thriller', 'Herons beat Badgers in overtime thriller'],
+  ['Overtime thriller in harbour derby ends 112-104', 'Harbour derby thriller ends in overtime, 99-95'],
+  ['Council votes for the harbour toll plan', 'Council votes against the harbour toll plan'],
+  ['Thousands march for the harbour toll plan', 'Thousands march against the harbour toll plan'],
+  ['Court hears appeal against harbour toll plan', 'Court overturns harbour toll plan on appeal'],
+  ['Retail prices climbed sharply in May', 'Retail prices climbed sharply in June'],
+  ['林远舟晋级16强', '沈知夏晋级公开赛16强'],
+  ['青川发布暴雨橙色预警', '青川发布高温橙色预警'],
   ['Weekly update', 'Weekly updates'],
 ])('"%s" and "%s" stay apart', async (one, other) => {
   const w = await newsroom({ a: [one], b: [other] });
@@ -53,6 +69,26 @@ test('alike items stay apart when one publisher has both, or a week lies between
   expect(
     await (await newsroom({ a: [FERRY], b: [{ title: FERRY_AGAIN, date: START - 7 * DAY }] })).rank(),
   ).toHaveLength(2);
+});
+
+const WORDINGS = [
+  FERRY,
+  FERRY_AGAIN,
+  'Ferry strike leaves thousands of harbour commuters stranded',
+  'Commuters stranded by harbour ferry strike',
+  'Strike by ferry crews strands commuters across harbour',
+];
+const ENDINGS = ['', ' this morning', ' amid pay dispute', ' as talks stall', ' at rush hour', ' for hours'];
+
+test.each([1, ENDINGS.length])('a story that 300 outlets tell in 5 × %i ways is one', async (endings) => {
+  const w = await newsroom({});
+  const items = [...Array(300).keys()].map((n) => ({
+    title: WORDINGS[n % 5] + ENDINGS[Math.floor(n / 5) % endings],
+    url: `https://outlet-${n}.example/ferry`,
+    source_name: `Outlet ${n}`,
+  }));
+  await w.store.ingest('news', { data: { items } });
+  expect(await w.rank()).toMatchObject([{ why: { outlets: 300 } }]);
 });
 
 test("an aggregator's link and suffix are seen through, and its outlets count", async () => {

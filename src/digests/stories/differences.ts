@@ -1,30 +1,83 @@
 // Differences that keep two headlines apart however alike they are. A wrong merge hides news.
 
 import { stemmer } from 'stemmer';
+import { groupBy } from '../../util/collections.js';
+import { countriesIn } from './countries.js';
+import { agree } from './figures.js';
 import type { Headline } from './headline.js';
-import { areSynonyms, isNegated, isVerdict, synonymsOf } from './opposites.js';
+import { areSynonyms, isNegated, tellsDecision, turnAround } from './opposites.js';
+import { passesOn, swapRoles } from './roles.js';
 import type { TermIndex } from './term-index.js';
 
 // Between headlines that share less, a word that only one has is just another way to tell it.
 const MOSTLY_THE_SAME = 0.6;
-const HALF_THE_SAME = 0.5;
+const LARGELY_THE_SAME = 0.75;
+const ALL_BUT_THE_SAME = 0.85;
 
 /** The share of the shorter headline's terms that the other has too. */
-function overlap(a: Headline, b: Headline): number {
+export function overlap(a: Headline, b: Headline): number {
   const shared = [...a.terms].filter((term) => b.terms.has(term)).length;
   return shared / Math.min(a.terms.size, b.terms.size);
 }
 
-function haveOppositeOutcomes(a: Headline, b: Headline): boolean {
-  if (a.outcomes.some((side, i) => side * (b.outcomes[i] ?? 0) < 0)) return true;
-  // "No" and "not" turn up for many reasons, so they count only between headlines that are otherwise the same.
-  return isNegated(a.title) !== isNegated(b.title) && overlap(a, b) >= 0.85;
+/** Two headlines that are being compared. */
+export interface Pair {
+  a: Headline;
+  b: Headline;
+  index: TermIndex;
+  /** From 0 to 1: the share of the words that they have in common or, in two languages, what the model makes of them. */
+  sameness: number;
+}
+
+const inTwoLanguages = ({ a, b }: Pair): boolean => a.isChinese !== b.isChinese;
+
+function haveOppositeOutcomes({ a, b }: Pair): boolean {
+  const takeSides = a.outcomes.some((side, i) => side * (b.outcomes[i] ?? 0) < 0);
+  return takeSides || turnAround(a.phrases, b.phrases) || turnAround(b.phrases, a.phrases);
+}
+
+/** "Court hears appeal" and "Court upholds appeal". */
+function differInDecision(pair: Pair): boolean {
+  const isOneSided = tellsDecision(pair.a.outcomes) !== tellsDecision(pair.b.outcomes);
+  return isOneSided && pair.sameness >= LARGELY_THE_SAME && !inTwoLanguages(pair);
+}
+
+/** "No" and "not" turn up for many reasons, so they count only between headlines that are otherwise the same. */
+const differInNegation = ({ a, b, sameness }: Pair): boolean =>
+  sameness >= ALL_BUT_THE_SAME && isNegated(a.title) !== isNegated(b.title);
+
+/** "Here's the latest" is like anything. */
+const sayTooLittle = ({ a, b }: Pair): boolean => Math.min(a.terms.size, b.terms.size) < 2;
+
+function haveOtherRoles({ a: { title: a }, b: { title: b }, sameness }: Pair): boolean {
+  return (sameness >= MOSTLY_THE_SAME && swapRoles(a, b)) || passesOn(a, b) || passesOn(b, a);
+}
+
+/** Between whole stories, since one outlet gives the sum that was raised, another the valuation, and a third both. */
+function haveOtherFigures(pairs: Pair[]): boolean {
+  const comparisons = pairs.flatMap((pair) =>
+    [...pair.a.figures].flatMap(([kind, own]) => {
+      const others = pair.b.figures.get(kind);
+      // In one language, the word beside a plain number tells whether the two count the same thing.
+      const isComparable = kind !== 'count' || inTwoLanguages(pair);
+      return others && isComparable ? { kind, agrees: agree(kind, own, others) } : [];
+    }),
+  );
+  return [...groupBy(comparisons, ({ kind }) => kind).values()].some(
+    (ofKind) => !ofKind.some(({ agrees }) => agrees),
+  );
+}
+
+function haveOtherCountries(pair: Pair): boolean {
+  if (!inTwoLanguages(pair)) return false;
+  const [own = [], others = []] = [pair.a, pair.b].map(({ title }) => countriesIn(title).map(({ code }) => code));
+  return own.length > 0 && others.length > 0 && !own.some((code) => others.includes(code));
 }
 
 /** Outlets count the victims of one event differently. */
 const TOLL = /^(?:(?:kill|least|injur) #|# (?:dead|kill|peopl|injur|人|死))$/;
 
-function haveOtherNumbers(a: Headline, b: Headline): boolean {
+function haveOtherNumbers({ a, b }: Pair): boolean {
   return [...a.numbers].some(([beside, own]) => {
     const others = b.numbers.get(beside);
     return others !== undefined && !TOLL.test(beside) && ![...own].some((number) => others.has(number));
@@ -59,9 +112,9 @@ function slotOf({ words }: Headline, names: number[], place: number): [string, s
 }
 
 /** Each has a name that the other lacks, in the same place of the sentence or with the rest much alike. */
-function haveOtherNames(index: TermIndex, a: Headline, b: Headline): boolean {
+function haveOtherNames({ index, a, b, sameness }: Pair): boolean {
   const [namesA, namesB] = [ownNames(index, a, b), ownNames(index, b, a)];
-  if (namesA.length > 0 && namesB.length > 0 && overlap(a, b) >= MOSTLY_THE_SAME) return true;
+  if (namesA.length > 0 && namesB.length > 0 && sameness >= LARGELY_THE_SAME) return true;
   const slotsB = namesB.map((place) => slotOf(b, namesB, place));
   return namesA.some((place) => {
     const [before, after] = slotOf(a, namesA, place);
@@ -69,19 +122,17 @@ function haveOtherNames(index: TermIndex, a: Headline, b: Headline): boolean {
   });
 }
 
-/** Chinese has no capitals, but a headline starts with its actor. */
-function haveOtherSubjects(index: TermIndex, a: Headline, b: Headline): boolean {
-  const isOwn = ({ words: [first] }: Headline, other: Headline): boolean =>
-    first?.kind === 'han' && ![...first.text.slice(0, 2)].some((character) => index.has(other.text, character));
-  return isOwn(a, b) && isOwn(b, a) && overlap(a, b) >= HALF_THE_SAME;
-}
-
-/** One says how an affair came out, and the other, even in its summary, knows of no such outcome. */
-function hasOwnVerdict(index: TermIndex, a: Headline, b: Headline): boolean {
-  const isKnown = (verdict: string): boolean =>
-    [verdict, ...synonymsOf(verdict)].some((word) => index.has(b.text, word));
-  const verdicts = [...a.terms].filter(isVerdict);
-  return verdicts.length > 0 && !verdicts.some(isKnown) && overlap(a, b) >= HALF_THE_SAME;
+/** Chinese has no capitals, but a headline starts with its actor: what comes before the first word that both have. */
+function haveOtherActors({ index, a, b }: Pair): boolean {
+  const ownOpening = ({ words: [first] }: Headline, other: Headline): string => {
+    const run = first?.kind === 'han' ? [...first.text] : [];
+    const shared = run.findIndex((character, i) => index.has(other.text, character + run[i + 1]));
+    return run.slice(0, Math.max(0, shared)).join('');
+  };
+  const [own, others] = [ownOpening(a, b), ownOpening(b, a)];
+  return (
+    Math.min(own.length, others.length) >= LEAST_WORD_CHARACTERS && ![...own].some((it) => others.includes(it))
+  );
 }
 
 /** What is left of two sequences without their common start and end, and how long those are together. */
@@ -99,7 +150,7 @@ const LEAST_WORD_CHARACTERS = 2;
 const MOST_SHARED = 1 / 3;
 
 /** Outlets never word a headline that much alike. Two that differ in one place alone come from one template. */
-function differInOnePlace(a: Headline, b: Headline): boolean {
+function differInOnePlace({ a, b }: Pair): boolean {
   const isHan = a.words.some((word) => word.kind === 'han');
   const unitsOf = ({ words }: Headline): string[] =>
     words.flatMap(({ text, kind }) => (kind === 'han' ? [...text] : text));
@@ -121,14 +172,24 @@ function differInOnePlace(a: Headline, b: Headline): boolean {
   return same >= 2 && longer <= 2 && own.length > 0 && others.length > 0 && !isRewording;
 }
 
-export const tellOtherNews = (index: TermIndex, a: Headline, b: Headline): boolean =>
-  haveOppositeOutcomes(a, b) ||
-  haveOtherNumbers(a, b) ||
-  haveOtherNames(index, a, b) ||
-  haveOtherSubjects(index, a, b) ||
-  hasOwnVerdict(index, a, b) ||
-  hasOwnVerdict(index, b, a) ||
-  differInOnePlace(a, b);
+const CONTRADICTIONS = [
+  haveOppositeOutcomes,
+  differInNegation,
+  haveOtherNumbers,
+  haveOtherCountries,
+  haveOtherRoles,
+];
+/** Among many tellings of one story, some pairs look like this by chance. */
+const SIGNS_OF_A_TEMPLATE = [sayTooLittle, haveOtherNames, haveOtherActors, differInDecision, differInOnePlace];
+
+/** `pairs` join the headlines of one story with those of another. */
+export function tellOtherNews(pairs: Pair[]): boolean {
+  const pairsWith = (guards: ((pair: Pair) => boolean)[]): number =>
+    pairs.filter((pair) => guards.some((guard) => guard(pair))).length;
+  return (
+    pairsWith(CONTRADICTIONS) > 0 || haveOtherFigures(pairs) || pairsWith(SIGNS_OF_A_TEMPLATE) >= pairs.length / 2
+  );
+}
 
 const TIMES = [
   'Monday Tuesday Wednesday Thursday Friday Saturday Sunday',

@@ -1,39 +1,24 @@
+import type { Figures } from './figures.js';
+import { figuresOf, withDigits } from './figures.js';
 import { outcomesOf } from './opposites.js';
 import type { TermIndex } from './term-index.js';
 import type { Word } from './words.js';
-import { termsOf } from './words.js';
+import { isChinese, termsOf } from './words.js';
 
 /** What one headline says, as far as these rules need it. */
 export interface Headline {
   title: string;
   /** Its number in the index. */
   text: number;
+  isChinese: boolean;
   words: Word[];
   terms: Set<string>;
+  /** Each word with the one before it, as `vote_against`. */
+  phrases: string[];
   outcomes: number[];
+  figures: Figures;
   /** Its numbers, by the word that they stand next to: "flight 11", "11th flight". */
   numbers: Map<string, Set<string>>;
-}
-
-const ORDINALS = 'first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth'.split(' ');
-
-const HAN_NUMBER = /第([一二三四五六七八九十百]+)|([一二三四])(?=季度|审)|([一二三四五六七八九十百]+)(?=号)/g;
-
-const CARDINALS = 'one two three four five six seven eight nine ten'.split(' ');
-
-const SERIES_NUMBER = /(?<=\b(?:season|part|round|day|phase|game|episode|chapter|stage) )[a-z]+/gi;
-
-/** Numbers in words become digits. Which digits does not matter, so long as different numbers differ. */
-function withDigits(title: string): string {
-  const digits = (han: string): string =>
-    [...han].map((character) => '一二三四五六七八九十百'.indexOf(character) + 1).join('');
-  return title
-    .replace(/\b(?:first|second|third|[a-z]{3,7}th)\b/gi, (word) =>
-      String(ORDINALS.indexOf(word.toLowerCase()) + 1 || word),
-    )
-    .replace(SERIES_NUMBER, (word) => String(CARDINALS.indexOf(word.toLowerCase()) + 1 || word))
-    .replace(/(?<=\d)(?:st|nd|rd|th)\b/g, '')
-    .replace(HAN_NUMBER, (han, ordinal) => (ordinal ? `第${digits(ordinal)}` : digits(han)));
 }
 
 function numbersOf(words: Word[]): Headline['numbers'] {
@@ -51,15 +36,19 @@ function numbersOf(words: Word[]): Headline['numbers'] {
 }
 
 export function readHeadline(index: TermIndex, title: string, text: number): Headline {
-  const words = index.reader.read(title);
+  const inDigits = withDigits(title);
+  const words = index.reader.read(inDigits.replace(/(?<=\d)(?:st|nd|rd|th)\b/g, ''));
   const terms = words.flatMap(termsOf);
-  const outcomes = outcomesOf([...terms, ...words.map((word) => word.text)]);
+  const phrases = words.map((word, i) => `${words[i - 1]?.text}_${word.text}`);
   return {
     title,
     text,
+    isChinese: isChinese(title),
     words,
     terms: new Set(terms),
-    outcomes,
-    numbers: numbersOf(index.reader.read(withDigits(title))),
+    phrases,
+    outcomes: outcomesOf([...terms, ...phrases, ...words.map((word) => word.text)]),
+    figures: figuresOf(inDigits),
+    numbers: numbersOf(words),
   };
 }

@@ -3,8 +3,8 @@ import { stemmer } from 'stemmer';
 
 // biome-ignore format: a table
 const OPPOSITES: [string, string][] = [
-  ['approve uphold upheld allow pass accept grant confirm clear back legalize reinstate restore 批准 通过 获批 维持 允许 支持 同意 接受',
-    'block reject deny overturn strike struck veto refuse ban halt dismiss fail oppose stall 否决 驳回 推翻 禁止 反对 拒绝 叫停 阻止 被拒'],
+  ['approve uphold upheld allow pass accept grant confirm clear back legalize reinstate restore vote_for rule_for 赞成 批准 通过 获批 维持 允许 支持 同意 接受',
+    'block reject deny overturn strike struck veto refuse ban halt dismiss fail oppose stall vote_against vote_down rule_against 否决 驳回 推翻 禁止 反对 拒绝 叫停 阻止 被拒'],
   ['rise rose gain climb jump surge soar rally raise hike increase grow grew boost higher high up 涨 上升 增长 上调 加息 提高 增加 新高 走高',
     'fall fell drop slide slip sink sank plunge tumble slump cut slash lower decline decrease shrink low down 跌 下降 下滑 下调 降息 降低 降价 减少 新低 走低'],
   ['win won succeed success successful successfully beat 获胜 胜诉 夺冠 成功 赢 晋级', 'lose lost fail failure miss 败 失利 输 出局 淘汰'],
@@ -21,7 +21,8 @@ const OPPOSITES: [string, string][] = [
 ];
 const NEGATION = /\b(?:not|no|never|cannot)\b|n['’]t\b|不会|不予|不再|并未|没有|未能|否认|辟谣/i;
 
-const stemsOf = (words: string): Set<string> => new Set(words.split(' ').map((word) => stemmer(word)));
+const stemsOf = (words: string): Set<string> =>
+  new Set(words.split(' ').map((word) => word.replace(/^[a-z]+/, stemmer)));
 const SIDES = OPPOSITES.map((pair) => pair.map(stemsOf));
 
 /** For each pair of opposites: 1 or -1 for the side that the headline takes, and 0 for neither or both. */
@@ -30,6 +31,21 @@ export function outcomesOf(terms: string[]): number[] {
   return SIDES.map(([one, other]) => takes(one) - takes(other));
 }
 
+const PARTICLES = new Map(Object.entries({ for: 'against', up: 'down', on: 'off', in: 'out' }));
+
+/** "March for" in one and "march against" in the other, whatever the word. */
+export function turnAround(phrases: string[], others: string[]): boolean {
+  return phrases.some((phrase) => {
+    const [word, particle = ''] = phrase.split('_');
+    return (
+      PARTICLES.has(particle) && others.includes(`${word}_${PARTICLES.get(particle)}`) && !others.includes(phrase)
+    );
+  });
+}
+
+/** The first pair of opposites is that of decisions. */
+export const tellsDecision = (outcomes: number[]): boolean => outcomes[0] !== 0;
+
 export const isNegated = (title: string): boolean => NEGATION.test(title);
 
 const SYNONYMS = [
@@ -37,15 +53,8 @@ const SYNONYMS = [
   'die dies dead death 去世 逝世',
 ].map(stemsOf);
 
-/** Words that say how an affair came out. */
-const VERDICTS = stemsOf(
-  'approve uphold upheld pass reject overturn veto block convict acquit arrest resign collapse cancel rescue 批准 获批 否决 驳回 被捕 辞职 取消 获救',
-);
-
-export const isVerdict = (term: string): boolean => VERDICTS.has(term);
-
 /** For a stem. Only the verbs that headlines vary most are known. */
-export const synonymsOf = (stem: string): string[] =>
+const synonymsOf = (stem: string): string[] =>
   [...SYNONYMS, ...SIDES.flat()].flatMap((side) => (side.has(stem) ? [...side] : []));
 
 export const areSynonyms = (a: string, b: string): boolean => synonymsOf(a).includes(b);

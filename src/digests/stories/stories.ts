@@ -5,16 +5,21 @@ import type { ItemKey } from '../../storage/rows/items.js';
 import { groupBy } from '../../util/collections.js';
 import type { Origin, Telling } from './article.js';
 import { headlineOf, headlineTellsStory, share, tellingOf } from './article.js';
-import { Likeness } from './likeness.js';
+import type { Vectors } from './likeness.js';
+import { Likeness, SAMPLE } from './likeness.js';
+import { isChinese } from './words.js';
 
 /** How many earlier holders of a key an item is tried against. It keeps a flood of twins from going quadratic. */
 const LOOK_BACK = 16;
+const MOST_ROUNDS = 4;
 
 export const itemKey = (item: ItemKey): string => `${item.source_id}\0${item.item_id}`;
 
 /** Takes in items, some of them from past digests, and tells which belong together. */
 export class Stories<T extends Article> {
   private readonly tellings: Telling<T>[] = [];
+  /** With the remembered ones. */
+  private readonly all: Telling[] = [];
   private readonly storyOf = new Map<Telling, Telling<T>[]>();
   private readonly declared: Map<string, string>;
   private readonly likeness: Likeness | null;
@@ -37,11 +42,17 @@ export class Stories<T extends Article> {
   remember<Past extends Article>(item: Past, summary: string, source: Origin | undefined): Telling<Past> {
     const telling = tellingOf(item, source, this.likeness !== null);
     this.likeness?.add(telling, summary);
+    this.all.push(telling);
     return telling;
   }
 
+  contentHashes(): Set<string> {
+    return new Set(this.all.map(({ item }) => item.content_hash));
+  }
+
   /** The stories, in the order of each one's first item. Call it once, after the last `add`. */
-  group(): Telling<T>[][] {
+  group(vectors: Vectors | null): Telling<T>[][] {
+    if (vectors) this.likeness?.useVectors(vectors);
     const isApart = (a: Telling, b: Telling): boolean => share('feed', this.story(a), this.story(b));
     this.joinBy(
       (it) => this.declaredKey(it),
@@ -52,12 +63,7 @@ export class Stories<T extends Article> {
       (a, b) => Boolean(a.item.pushed && b.item.pushed) || !isApart(a, b),
     );
     this.joinBy(headlineOf, (a, b) => headlineTellsStory(a, b) && !isApart(a, b));
-    for (const { a, b } of this.likeness?.pairs() ?? []) {
-      if (this.storyOf.has(a) && this.storyOf.has(b))
-        this.joinIf(a, b, () => this.areAlike(this.story(a), this.story(b)));
-      else if (this.storyOf.has(a)) this.noteResemblance(a, b);
-      else if (this.storyOf.has(b)) this.noteResemblance(b, a);
-    }
+    if (this.likeness) this.joinAlike(this.likeness);
     return [...new Set(this.storyOf.values())];
   }
 
@@ -85,11 +91,33 @@ export class Stories<T extends Article> {
     };
     // With likeness at work, a tie to a third item does not explain what it has to do with the lead.
     const others = this.likeness === null ? story.filter((other) => other !== telling) : [];
-    return (
-      tieTo(lead) ??
-      others.map(tieTo).find(Boolean) ??
-      (this.declaredKey(telling) === null ? 'similar' : 'declared')
+    const tie = tieTo(lead) ?? others.map(tieTo).find(Boolean);
+    if (tie) return tie;
+    if (this.declaredKey(telling) !== null) return 'declared';
+    const inLeadsLanguage = story.filter(
+      (other) => other !== telling && isChinese(other.title) === isChinese(lead.title),
     );
+    const neededMeaning = [[lead], inLeadsLanguage].every((some) => this.likeness?.neededMeaning(telling, some));
+    return neededMeaning ? 'meaning' : 'similar';
+  }
+
+  /**
+   * The words of a story that very many outlets tell seem common, and its items crowd each other out as neighbours.
+   * So a large story is counted as one item, and the search goes on for as long as that changes much.
+   */
+  private joinAlike(likeness: Likeness): void {
+    let counted = Infinity;
+    for (let round = 0; round < MOST_ROUNDS; round++) {
+      const tellings = this.all.filter((it) => this.story(it).length <= SAMPLE || this.story(it)[0] === it);
+      if (tellings.length === counted) return;
+      counted = tellings.length;
+      for (const { a, b } of likeness.pairsAmong(tellings)) {
+        if (this.storyOf.has(a) && this.storyOf.has(b))
+          this.joinIf(a, b, () => this.areAlike(this.story(a), this.story(b)));
+        else if (this.storyOf.has(a)) this.noteResemblance(a, b);
+        else if (this.storyOf.has(b)) this.noteResemblance(b, a);
+      }
+    }
   }
 
   private story(telling: Telling): Telling<T>[] {

@@ -27,6 +27,8 @@ interface Term {
   id: number;
   /** How many texts have it. */
   texts: number;
+  /** What its weights have been multiplied by. */
+  rarity: number;
   seenInLowerCase: boolean;
   /** While a text is being added. */
   weightInText: number;
@@ -51,7 +53,6 @@ export class TermIndex {
       const term = this.byId[id] as Term;
       this.terms[at] = id;
       this.weights[at++] = term.weightInText;
-      term.texts++;
       term.weightInText = 0;
     }
     return this.starts.push(at) - 2;
@@ -81,16 +82,25 @@ export class TermIndex {
     return sum;
   }
 
-  /** Call it once, after the last `add`. */
-  weigh(): void {
-    const texts = this.starts.length - 1;
-    const rarity = this.byId.map((term) => Math.log((texts + PRIOR_TEXTS) / (term.texts + 1)));
-    for (let text = 0; text < texts; text++) {
-      const terms = this.slice(this.terms, text);
-      const weights = this.slice(this.weights, text);
-      const weighted = weights.map((weight, i) => weight * (rarity[terms[i] as number] as number));
-      const length = Math.sqrt(weighted.reduce((sum, weight) => sum + weight * weight, 0));
-      weights.set(weighted.map((weight) => weight / length));
+  /** Call it after the last `add`. How common a term is goes by the `counted` texts alone. */
+  weigh(counted: number[]): void {
+    const { terms, weights, starts } = this;
+    for (const term of this.byId) term.texts = 0;
+    for (const text of counted) for (const id of this.slice(terms, text)) (this.byId[id] as Term).texts++;
+    const changes = this.byId.map((term) => {
+      const before = term.rarity;
+      term.rarity = Math.log((counted.length + PRIOR_TEXTS) / (Math.max(term.texts, 1) + 1));
+      return term.rarity / before;
+    });
+    for (let text = 0; text + 1 < starts.length; text++) {
+      const [start, end] = [starts[text] as number, starts[text + 1] as number];
+      let squares = 0;
+      for (let at = start; at < end; at++) {
+        weights[at] = (weights[at] as number) * (changes[terms[at] as number] as number);
+        squares += (weights[at] as number) ** 2;
+      }
+      const length = Math.sqrt(squares);
+      for (let at = start; at < end; at++) weights[at] = (weights[at] as number) / length;
     }
   }
 
@@ -146,7 +156,7 @@ export class TermIndex {
   }
 
   private newTerm(spelling: string): Term {
-    const term = { id: this.byId.length, texts: 0, seenInLowerCase: false, weightInText: 0 };
+    const term = { id: this.byId.length, texts: 0, rarity: 1, seenInLowerCase: false, weightInText: 0 };
     this.byId.push(term);
     this.byText.set(spelling, term);
     return term;

@@ -59,3 +59,8 @@ export function termsOf({ text, kind }: Word): string[] {
   }
   return terms;
 }
+
+const TWO_HAN = new RegExp(`[${HAN}]{2}`, 'u');
+
+/** Stories know two languages. All that is not Chinese goes with English. */
+export const isChinese = (title: string): boolean => TWO_HAN.test(title);

@@ -18,7 +18,7 @@ export interface Article {
 }
 
 /** Why an item is in its story. `declared` means that the agent said so. */
-export type Match = 'link' | 'headline' | 'similar' | 'declared';
+export type Match = 'link' | 'headline' | 'similar' | 'meaning' | 'declared';
 
 /** Items with one `story_key` were declared to be one story. */
 export interface DeclaredItem extends ItemKey {
