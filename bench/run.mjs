@@ -1,11 +1,12 @@
 // `npm run bench` runs every part, and `npm run bench -- ranking search` the named ones.
 import { cpus } from 'node:os';
 import { eventLoop, search, service } from './embedded.mjs';
+import { storyQuality } from './labelled.mjs';
 import { polling } from './polling.mjs';
 import { besideSqlite, fourWorkers } from './postgres.mjs';
 import { idleRefresh, largeDigest, longHistory, manyClients, notModified } from './proportion.mjs';
 import { againstNewsboat, hungFeeds, largeFeeds, startUp, tenThousand } from './refresh.mjs';
-import { ranking, storyQuality } from './stories.mjs';
+import { ranking, review } from './stories.mjs';
 
 const PARTS = {
   refresh: againstNewsboat,
@@ -15,6 +16,7 @@ const PARTS = {
   loop: eventLoop,
   stories: storyQuality,
   ranking,
+  review,
   polling,
   search,
   service,

@@ -20,9 +20,9 @@ export type {
 } from './context/options.js';
 export type { RecordOptions } from './digests/candidates.js';
 export type { ChannelOptions, DigestListOptions, DigestResult, DigestsResult } from './digests/history.js';
-export type { RankedEvent, RankOptions, RankResult, ScorableEvent, Scorer } from './digests/rank.js';
 export type { DigestEntry, RecordResult } from './digests/record.js';
 export type { AddRuleOptions, AddRuleResult, RemoveRuleResult, RulesResult } from './digests/rules/edit-rules.js';
+export type { RankedEvent, RankOptions, RankResult, ScorableEvent, Scorer } from './digests/types.js';
 export type { EmbedOptions, EmbedResult } from './embeddings/embed.js';
 export type { EventsOptions, EventsResult } from './exchange/events.js';
 export type { ExportOptions, ExportResult } from './exchange/export.js';

@@ -21,10 +21,13 @@ export function addDigestCommands(program: Command): void {
     'rank <topic>',
     'list the best stories, and write nothing',
     'digest rank ai --repeats skip --json',
+    'digest rank ai --since 7d --channel weekly',
   )
     .option('--limit <n>', 'default: 15')
     .option('--offset <n>', 'pass over this many of the best')
     .option('--q <words>', 'only the stories that match')
+    .option('--since <when>', 'review all stored items from this date, or of a span such as 7d')
+    .option('--until <date>', 'the last day of that period')
     .option('--scores <file>', 'JSON that maps event_id to your own score')
     .option('--repeats <mode>', 'demote, skip, or updates: skip unless the news has changed (default: demote)')
     .option('--channel <name>', 'whose memory to use')
@@ -113,7 +116,7 @@ export function addThreadCommands(program: Command): void {
 }
 
 export function addRuleCommands(program: Command): void {
-  const rule = program.command('rule').description('mute or boost stories for good');
+  const rule = program.command('rule').description('mute, boost or include stories for good');
 
   define(
     rule,
@@ -121,8 +124,12 @@ export function addRuleCommands(program: Command): void {
     'add a rule, and say what it hits today',
     'rule add ai "bitcoin OR 比特币" --mute --unless regulation',
     'rule add ai battery --boost 3 --in title',
+    'rule add cars "battery OR 电池" --include --section Batteries --limit 5',
   )
-    .addOption(new Option('--mute', 'leave out what matches').conflicts('boost'))
+    .addOption(new Option('--mute', 'leave out what matches').conflicts(['boost', 'include']))
+    .addOption(new Option('--include', 'rank only what matches this or another include rule').conflicts('boost'))
+    .option('--section <name>', 'for an include: the heading of its stories')
+    .option('--limit <n>', 'for an include: the most stories that its section gives')
     .option('--boost <factor>', 'multiply its score; under 1 demotes')
     .option('--id <id>', 'default: made from the words')
     .option('--unless <words>', 'a query that exempts an item')
@@ -131,9 +138,10 @@ export function addRuleCommands(program: Command): void {
     .option('--until <date>', 'the last day on which it applies')
     .option('--note <text>', 'why it is there')
     .option('--dry-run', 'say what it would hit, and write nothing')
-    .action((topic, match, { mute, boost, source, ...options }, command: Command) => {
-      if (!mute && boost === undefined) command.error('error: give --mute or --boost <factor>');
-      const given = { ...options, action: mute ? 'mute' : 'boost', factor: boost, sources: source };
+    .action((topic, match, { mute, include, boost, source, ...options }, command: Command) => {
+      const action = (mute && 'mute') || (include && 'include') || (boost !== undefined && 'boost');
+      if (!action) command.error('error: give --mute, --include or --boost <factor>');
+      const given = { ...options, action, factor: boost, sources: source };
       return run(command, (store) => store.rules.add(topic, match, given), addedRuleView);
     });
 

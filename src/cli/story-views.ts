@@ -1,9 +1,10 @@
 // How events, digests and rules read on a terminal. Every function returns lines.
 
 import type { DigestResult, DigestsResult } from '../digests/history.js';
-import type { AlsoIn, RankResult } from '../digests/rank.js';
 import { reasonsFor } from '../digests/reasons.js';
 import type { AddRuleResult, RulesResult } from '../digests/rules/edit-rules.js';
+import { inSections } from '../digests/sections.js';
+import type { AlsoIn, RankedEvent, RankResult } from '../digests/types.js';
 import type { StoreEvent } from '../items/event.js';
 import type { ItemsResult } from '../reading/read-items.js';
 import type { FullItem } from '../reading/types.js';
@@ -26,16 +27,21 @@ export const eventsView = ({ events }: { events: StoreEvent[] }): string[] =>
 const alsoInLines = (others: AlsoIn[]): string[] =>
   others.map(({ source_id, title, match }) => indented(`also in ${source_id} (${match}): ${title}`));
 
-export function rankView({ events, muted, unembedded, report }: RankResult): string[] {
-  const lines = events.flatMap((event) => [
-    ...eventLines(event, event.event_id, [
-      `score ${event.score.toFixed(2)}: ${reasonsFor(event, 'en').join(', ')}`,
-    ]),
-    ...alsoInLines(event.also_in),
+const rankedLines = (event: RankedEvent): string[] => [
+  ...eventLines(event, event.event_id, [`score ${event.score.toFixed(2)}: ${reasonsFor(event, 'en').join(', ')}`]),
+  ...alsoInLines(event.also_in),
+  ...event.related.map(({ source_id, title }) => indented(`related, in ${source_id}: ${title}`)),
+];
+
+export function rankView({ events, muted, excluded, unembedded, report }: RankResult): string[] {
+  const lines = inSections(events, 'en').flatMap(({ heading, events: own }) => [
+    ...(heading === null ? [] : ['', printable(`## ${heading}`)]),
+    ...own.flatMap(rankedLines),
   ]);
   return [
     ...(lines.length > 0 ? lines : ['No events.']),
     ...(muted > 0 ? ['', `Muted by your rules: ${muted}`] : []),
+    ...(excluded > 0 ? ['', `Outside your include rules: ${excluded}`] : []),
     ...(unembedded > 0 ? ['', `Items with no vector yet, compared by words alone: ${unembedded}`] : []),
     '',
     report,
@@ -43,7 +49,7 @@ export function rankView({ events, muted, unembedded, report }: RankResult): str
 }
 
 export const addedRuleView = ({ rule, dry_run, matches, titles }: AddRuleResult): string[] => [
-  printable(`${dry_run ? 'Would add' : 'Added'} the rule ${rule.id}. It hits ${matches} of today's candidates.`),
+  printable(`${dry_run ? 'Would add' : 'Added'} the rule ${rule.id}. It hits ${matches} of today's stories.`),
   ...titles.map(indented),
 ];
 
@@ -54,11 +60,13 @@ export function rulesView({ rules }: RulesResult): string[] {
       rule.in !== 'text' && `in ${rule.in}`,
       rule.sources && `from ${rule.sources.join(', ')}`,
       rule.until && `until ${rule.until}${rule.expired ? ' (expired)' : ''}`,
+      rule.section && `section ${rule.section}`,
+      rule.limit && `at most ${rule.limit}`,
       rule.note,
     ];
     return [
       rule.id,
-      rule.action === 'mute' ? 'mute' : `boost ×${rule.factor}`,
+      rule.action === 'boost' ? `boost ×${rule.factor}` : rule.action,
       [rule.match, ...limits].filter(Boolean).join(' · '),
     ];
   });

@@ -3,7 +3,7 @@ import { endOfDate } from '../util/dates/parse-date.js';
 import { firstProblems } from '../util/errors.js';
 import { parseQuery } from '../util/query/query.js';
 import { shorten } from '../util/text.js';
-import { decimal, listOf, oneOf, text } from '../util/typed.js';
+import { decimal, listOf, oneOf, text, wholeNumber } from '../util/typed.js';
 import type { CheckedList, ListOwner } from './list-file.js';
 import { readListFile } from './list-file.js';
 import { isNamed, sourceId } from './source-schema.js';
@@ -16,9 +16,13 @@ export interface Rule {
   /** A search query, as is `unless`. */
   match: string;
   unless?: string;
-  action: 'mute' | 'boost';
+  /** Once a topic has an `include`, only the stories that match one are ranked. */
+  action: 'mute' | 'boost' | 'include';
   /** For a boost. Under 1, it demotes. */
   factor?: number;
+  /** For an include: the heading of its stories, and how many of them a ranking may have. */
+  section?: string;
+  limit?: number;
   /** `text` is the title and the description. */
   in: (typeof RULE_FIELDS)[number];
   /** The ids or names of the sources that it applies to. All, if left out. */
@@ -36,10 +40,12 @@ export const ruleKeys = {
   id: sourceId,
   match: query.describe('Words that must all appear. "Quoted words" must be adjacent, and OR gives alternatives.'),
   unless: query.optional().describe('A query that exempts an item.'),
-  action: oneOf(['mute', 'boost']),
+  action: oneOf(['mute', 'boost', 'include']),
   factor: decimal(0.000001, 1_000_000, 'must be a number above 0, such as 3 or 0.5')
     .optional()
     .describe('For a boost: what the score is multiplied by. Under 1, it demotes.'),
+  section: sourceId.optional().describe('For an include: the heading that its stories go under.'),
+  limit: wholeNumber(1, 100_000).optional().describe('For an include: the most stories that its section gives.'),
   in: oneOf(RULE_FIELDS).optional().describe('Where to look. "text", the title and description, if left out.'),
   sources: listOf(text).optional().describe('Only items of these sources.'),
   until: text
@@ -48,6 +54,14 @@ export const ruleKeys = {
     .describe('The last day on which it applies.'),
   note: text.optional().describe('Why the rule is there.'),
 };
+
+export const ONLY_INCLUDES = 'must be "include" for a rule with a section or a limit';
+export const hasSectionOnlyIfInclude = ({
+  action,
+  section,
+  limit,
+}: Pick<Rule, 'action' | 'section' | 'limit'>): boolean =>
+  action === 'include' || (section ?? limit) === undefined;
 
 /** What people write for `note`. These change nothing that a rule does. */
 const remark = z.unknown().optional();
@@ -72,10 +86,11 @@ export const ruleSchema: z.ZodType<Rule> = z
   )
   // A misspelled "unless" or "sources" would widen the rule, so one with an unknown key is not applied.
   .catchall(z.custom(() => false, 'is not a key of a rule'))
-  .refine((rule) => rule.action === 'mute' || rule.factor !== undefined, {
+  .refine((rule) => rule.action !== 'boost' || rule.factor !== undefined, {
     path: ['factor'],
     error: 'is missing',
   })
+  .refine(hasSectionOnlyIfInclude, { path: ['action'], error: ONLY_INCLUDES })
   .transform(({ why, reason, comment, description, name, _comment, ...rule }) => rule);
 
 /** `known` are the ids and names of the topic's sources. A rule for another source would silently do nothing. */

@@ -35,14 +35,18 @@ const ITEMS_AT_ONCE = 1000;
 export const withSource = <T extends Item>(item: T, source: SourceState): T & SourcedItem =>
   Object.assign(item, { source, pushed: source.type === PUSHED_TYPE });
 
-/** The current events, and what was seen since an hour before the last digest, or in the last day if there is none. */
+/** An hour before the last digest, or a day ago if there is none. */
+export const candidatesSince = (last: Digest | undefined, now: number): string =>
+  iso(last ? Math.min(Date.parse(last.recorded_at), now) - HOUR : now - DAY);
+
+/** The current events, and what was seen since the last digest. */
 export async function* candidatesOf(
   tx: ReadTx,
   sources: SourceState[],
   last: Digest | undefined,
   now: number,
 ): AsyncGenerator<SourcedItem> {
-  const since = iso(last ? Math.min(Date.parse(last.recorded_at), now) - HOUR : now - DAY);
+  const since = candidatesSince(last, now);
   for (const some of chunksBySize(sources.filter(isActive), ITEMS_AT_ONCE, (state) => state.item_count)) {
     const byKey = new Map(some.map((state) => [state.source_id, state]));
     const wanted = some.map((state) => ({

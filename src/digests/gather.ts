@@ -1,21 +1,25 @@
 // Reads a topic's candidates, and works out all that can be said of each story before it is scored.
 
 import type { Rule } from '../config/rules-file.js';
-import { readRules } from '../config/rules-file.js';
 import type { Thread } from '../config/threads-file.js';
-import { readThreads, threadMatcher } from '../config/threads-file.js';
+import { threadMatcher } from '../config/threads-file.js';
+import { hotListsOf } from '../sources/hot-lists.js';
 import type { TopicState } from '../sources/sync.js';
+import type { Digest } from '../storage/rows/digests.js';
 import type { Item } from '../storage/rows/items.js';
 import type { ReadTx } from '../storage/storage.js';
 import { chunks } from '../util/collections.js';
-import type { ConfigProblem } from '../util/errors.js';
 import { QueryMatcher } from '../util/query/matcher.js';
 import { parseQuery } from '../util/query/query.js';
-import type { RecordOptions, SourcedItem } from './candidates.js';
-import { candidatesOf, earlierDigests } from './candidates.js';
+import type { SourcedItem } from './candidates.js';
+import { candidatesOf } from './candidates.js';
 import type { Recollection } from './memory.js';
 import { Memory } from './memory.js';
-import { isInForce, ruleMatcher } from './rules/match-rules.js';
+import type { Period } from './period.js';
+import { itemsOf } from './period.js';
+import { prominenceOf } from './prominence.js';
+import { isIncluded, placingRule, unmuted } from './rules/judge.js';
+import { ruleMatcher } from './rules/match-rules.js';
 import type { Telling } from './stories/article.js';
 import { vectorsFor } from './stories/load-vectors.js';
 import { Stories } from './stories/stories.js';
@@ -28,37 +32,49 @@ export interface Candidate extends Omit<SourcedItem, 'description' | 'author' | 
   /** Whether it matches the caller's `q`. */
   wanted: boolean;
   updated: boolean;
+  prominence: number;
 }
 
 export interface Story extends Recollection {
   /** Without those that a rule mutes. */
   members: Telling<Candidate>[];
   boosts: Rule[];
+  /** The include rule whose section and limit apply to it. */
+  placedBy: Rule | undefined;
   threads: Thread[];
+  /** The `event_id` of a recent digest's entry on the same event, unless the story itself was shown. */
+  follows: string | null;
+}
+
+/** What to gather by. */
+export interface Brief {
+  /** The channel's, newest first. */
+  digests: Digest[];
+  /** Those in force. */
+  rules: Rule[];
+  threads: Thread[];
+  /** For a review. Otherwise the candidates are those since the last digest. */
+  period: Period | null;
+  q?: string;
 }
 
 export interface Gathered {
   stories: Story[];
-  /** How many stories the rules left out. */
-  muted: number;
+  /** The items of each story that a rule mutes, and of each that no include rule lets in. */
+  muted: Telling<Candidate>[][];
+  excluded: Telling<Candidate>[][];
   /** How many items were compared by words alone, for want of a vector. 0 with no model. */
   unembedded: number;
   matchOf: Stories<Candidate>['matchOf'];
-  /** When the channel's last digest was recorded. */
-  lastDigestAt: string | null;
-  problems: ConfigProblem[];
+  /** The stories that may be about the same event. */
+  nearTo: (story: Story) => Story[];
+  /** At least 0 if they are. */
+  relatedness: (a: Story, b: Story) => number;
 }
-
-const isMuted = ({ item }: Telling<Candidate>): boolean => item.rules.some((rule) => rule.action === 'mute');
 
 const NONE: never[] = [];
 /** Most items have none, and an empty list for each adds up. */
 const orNone = <T>(list: T[]): T[] => (list.length > 0 ? list : NONE);
-
-/** All items of a source share its one copy of the id. */
-function withoutTexts({ description, author, categories, ...rest }: SourcedItem) {
-  return { ...rest, source_id: rest.source.source_id };
-}
 
 function wordsMatcher(q: string | undefined): (item: Item) => boolean {
   if (q === undefined) return () => true;
@@ -67,54 +83,91 @@ function wordsMatcher(q: string | undefined): (item: Item) => boolean {
   return (item) => matcher.matches(item.title, item.description).size > 0;
 }
 
-/** `null` if at least half of its items are muted. */
-function toStory(all: Telling<Candidate>[], memory: Memory): Story | null {
-  const members = all.some(isMuted) ? all.filter((telling) => !isMuted(telling)) : all;
-  if (members.length * 2 <= all.length) return null;
-  const { repeat, last_shown_at } = memory.recall(all);
-  const boosts = [...new Set(members.flatMap(({ item }) => item.rules))];
-  const threads = [...new Set(members.flatMap(({ item }) => item.threads))];
-  return { members, boosts, threads, repeat, last_shown_at, updated: members.some(({ item }) => item.updated) };
-}
-
-export async function gather(
-  tx: ReadTx,
-  state: TopicState,
-  options: RecordOptions & { q?: string },
-  now: number,
-): Promise<Gathered> {
-  const { topic, sources, settings } = state;
-  const digests = await earlierDigests(tx, topic.id, options);
-  const stories = new Stories<Candidate>(settings.merge_similar, await tx.declaredItems(topic.id));
-  const memory = await Memory.load(tx, stories, digests, state, now);
-  const { entries: rules, problems } = readRules(topic, sources);
-  const rulesHitting = ruleMatcher(rules.filter((rule) => isInForce(rule, now)));
-  const threads = readThreads(topic);
-  const threadsOf = threadMatcher(threads.entries);
-  const isWanted = wordsMatcher(options.q);
-
-  for await (const item of candidatesOf(tx, sources, digests[0], now)) {
-    const { source } = item;
-    const candidate = {
-      ...withoutTexts(item),
-      rules: orNone(rulesHitting(item, source)),
+/** Gives a function that keeps of an item only what is found in its texts. */
+function candidateMaker(state: TopicState, brief: Brief, memory: Memory): (item: SourcedItem) => Candidate {
+  const rulesHitting = ruleMatcher(brief.rules);
+  const threadsOf = threadMatcher(brief.threads);
+  const isWanted = wordsMatcher(brief.q);
+  const hotLists = hotListsOf(state);
+  return (item) => {
+    const { description, author, categories, ...kept } = item;
+    return Object.assign(kept, {
+      // All items of a source then share its one copy of the id.
+      source_id: item.source.source_id,
+      rules: orNone(rulesHitting(item, item.source)),
       threads: orNone(threadsOf(item)),
       wanted: isWanted(item),
       updated: memory.isUpdated(item),
-    };
-    stories.add(candidate, item.description, source);
+      prominence: prominenceOf(item, hotLists.has(item.source_id)),
+    });
+  };
+}
+
+function toStory(
+  all: Telling<Candidate>[],
+  members: Telling<Candidate>[],
+  includes: Rule[],
+  memory: Memory,
+): Story {
+  const { repeat, last_shown_at } = memory.recall(all);
+  const hits = new Set(members.flatMap(({ item }) => item.rules));
+  return {
+    members,
+    boosts: orNone([...hits].filter((rule) => rule.action === 'boost')),
+    placedBy: placingRule(members, includes),
+    threads: orNone([...new Set(members.flatMap(({ item }) => item.threads))]),
+    repeat,
+    last_shown_at,
+    updated: members.some(({ item }) => item.updated),
+    follows: repeat ? null : memory.entryBefore(members),
+  };
+}
+
+export const includesAmong = (rules: Rule[]): Rule[] => rules.filter((rule) => rule.action === 'include');
+
+function judge(
+  groups: Telling<Candidate>[][],
+  rules: Rule[],
+  memory: Memory,
+): Pick<Gathered, 'stories' | 'muted' | 'excluded'> {
+  const includes = includesAmong(rules);
+  const judged: ReturnType<typeof judge> = { stories: [], muted: [], excluded: [] };
+  for (const group of groups) {
+    const members = unmuted(group);
+    if (members.length === 0) judged.muted.push(group);
+    else if (!isIncluded(members, includes)) judged.excluded.push(group);
+    else judged.stories.push(toStory(group, members, includes, memory));
   }
+  return judged;
+}
+
+function neighbourFinder(stories: Stories<Candidate>, all: Story[]): Gathered['nearTo'] {
+  const storyOf = new Map<Telling, Story>();
+  for (const story of all)
+    for (const member of story.members) if (stories.nearTo(member).length > 0) storyOf.set(member, story);
+  return (story) => {
+    const near = story.members.flatMap((member) => stories.nearTo(member));
+    return [...new Set(near.flatMap((telling) => storyOf.get(telling) ?? []))].filter((other) => other !== story);
+  };
+}
+
+export async function gather(tx: ReadTx, state: TopicState, brief: Brief, now: number): Promise<Gathered> {
+  const { topic, sources, settings } = state;
+  const stories = new Stories<Candidate>(settings.merge_similar, await tx.declaredItems(topic.id));
+  const memory = await Memory.load(tx, stories, brief.digests, state, now);
+  const toCandidate = candidateMaker(state, brief, memory);
+  const items = brief.period ? itemsOf(tx, state, brief.period) : candidatesOf(tx, sources, brief.digests[0], now);
+  for await (const item of items) stories.add(toCandidate(item), item.description, item.source);
 
   const vectors = await vectorsFor(tx, settings, stories);
   const groups = stories.group(vectors);
-  const judged = groups.map((group) => toStory(group, memory));
+  const judged = judge(groups, brief.rules, memory);
   return {
-    stories: judged.filter((story) => story !== null),
-    muted: groups.filter((group, i) => judged[i] === null && group.some(({ item }) => item.wanted)).length,
+    ...judged,
     unembedded: vectors ? groups.flat().filter(({ item }) => !vectors.byHash.has(item.content_hash)).length : 0,
     matchOf: stories.matchOf.bind(stories),
-    lastDigestAt: digests[0]?.recorded_at ?? null,
-    problems: [...problems, ...threads.problems],
+    nearTo: neighbourFinder(stories, judged.stories),
+    relatedness: (a, b) => stories.relatedness(a.members, b.members),
   };
 }
 

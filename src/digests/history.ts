@@ -16,8 +16,8 @@ import { StoreError } from '../util/errors.js';
 import { shorten } from '../util/text.js';
 import { linkKey } from '../util/web/links.js';
 import { DEFAULT_CHANNEL, earlierDigests } from './candidates.js';
-import type { AlsoIn } from './rank.js';
 import { itemKey } from './stories/stories.js';
+import type { AlsoIn } from './types.js';
 
 export interface DigestInfo {
   id: string;

@@ -99,6 +99,15 @@ export class Memory {
     return { repeat: told.length > 0, last_shown_at: digest?.recorded_at ?? null };
   }
 
+  /** The `event_id` of the latest entry that was about the same event as the story. */
+  entryBefore(story: Telling[]): string | null {
+    const near = story.flatMap((telling) => this.stories.nearTo(telling));
+    const entries = new Set(near.map((telling) => this.past.get(telling)?.story).filter((it) => it !== undefined));
+    const related = [...entries].filter((entry) => this.stories.relatedness(entry, story) >= 0);
+    const leads = related.map((entry) => (entry[0] as Telling<ShownItem>).item);
+    return leads.sort((a, b) => b.digest_seq - a.digest_seq)[0]?.event_id ?? null;
+  }
+
   private addStory(story: Telling<ShownItem>[]): void {
     for (const telling of story) {
       const past = { telling, story };

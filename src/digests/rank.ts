@@ -1,76 +1,38 @@
+import { readRules } from '../config/rules-file.js';
+import { readThreads } from '../config/threads-file.js';
 import type { Topic } from '../config/topic.js';
 import type { Context } from '../context/context.js';
 import { reportOn } from '../health/status.js';
-import type { StoreEvent } from '../items/event.js';
 import { toEvent } from '../items/event.js';
 import type { TopicState } from '../sources/sync.js';
 import { readTopic } from '../sources/sync.js';
 import type { Match } from '../storage/rows/digests.js';
 import type { ReadTx } from '../storage/storage.js';
+import { uniqueBy } from '../util/collections.js';
 import type { ConfigProblem } from '../util/errors.js';
 import { StoreError } from '../util/errors.js';
-import type { RecordOptions } from './candidates.js';
-import type { Candidate, Gathered, Story } from './gather.js';
-import { descriptionsOf, gather } from './gather.js';
-import type { Recollection } from './memory.js';
-import type { ScoredStory, Why } from './score.js';
-import { defaultScore, finalScore, scoreStories } from './score.js';
+import { earlierDigests } from './candidates.js';
+import type { Brief, Candidate, Gathered, Story } from './gather.js';
+import { descriptionsOf, gather, includesAmong } from './gather.js';
+import { leadOf } from './lead.js';
+import { periodOf } from './period.js';
+import { withinLimits } from './rules/judge.js';
+import { isInForce } from './rules/match-rules.js';
+import type { ScoredStory } from './score.js';
+import { scoreStories } from './score.js';
 import type { Telling } from './stories/article.js';
+import type { AlsoIn, RankedEvent, RankOptions, RankResult, Related, ScorableEvent, Scorer } from './types.js';
+import { defaultScore, finalScore } from './why.js';
 
-export interface AlsoIn {
-  source_id: string;
-  event_id: string;
-  url: string;
-  title: string;
-  match: Match;
+interface CheckedOptions extends RankOptions {
+  scores?: Record<string, number | null> | Scorer;
+  since?: string;
+  until?: string;
 }
-
-/** An item as a scorer gets it: with its story's default score, and the story's other items. */
-export interface ScorableEvent extends StoreEvent {
-  base_score: number;
-  also_in: AlsoIn[];
-}
-
-export type Scorer = (event: ScorableEvent) => number | null | undefined | Promise<number | null | undefined>;
-
-export interface RankOptions extends RecordOptions {
-  /** 15 by default. */
-  limit?: number;
-  /** How many of the best stories to pass over. */
-  offset?: number;
-  /** A search query. Only the stories that match it are ranked. */
-  q?: string;
-  /** Your own base scores, by `event_id` or from a function. A story that you give none gets the default one. */
-  scores?: Readonly<Record<string, number | null>> | ReadonlyMap<string, number | null> | Scorer;
-  /** `updates` drops repeats unless their news has changed. */
-  repeats?: 'demote' | 'skip' | 'updates';
-}
-
-export interface RankedEvent extends ScorableEvent, Recollection {
-  score: number;
-  why: Why;
-  /** The ids of the threads that it belongs to. */
-  threads: string[];
-}
-
-export interface RankResult {
-  topic_id: string;
-  events: RankedEvent[];
-  /** How many stories there were before the offset and the limit. */
-  total: number;
-  /** How many stories the rules left out. */
-  muted: number;
-  /** How many items have no vector yet, and were compared by words alone. 0 with no model. */
-  unembedded: number;
-  /** The health report, as Markdown. */
-  report: string;
-  problems: ConfigProblem[];
-}
-
-type CheckedOptions = Omit<RankOptions, 'scores'> & { scores?: Record<string, number | null> | Scorer };
 type Member = Telling<Candidate>;
 
 const DEFAULT_LIMIT = 15;
+const MOST_RELATED = 5;
 
 export const alsoIn = (item: Pick<Candidate, 'source' | 'event_id' | 'url' | 'title'>, match: Match): AlsoIn => ({
   source_id: item.source.id,
@@ -80,31 +42,52 @@ export const alsoIn = (item: Pick<Candidate, 'source' | 'event_id' | 'url' | 'ti
   match,
 });
 
+const isWanted = (members: Member[]): boolean => members.some(({ item }) => item.wanted);
+
 /** The stories of one call, from their default scores to the page of events. */
 class Ranking {
-  private readonly stories: ScoredStory[];
+  private stories: ScoredStory[];
   /** Of the items that the caller or its scorer will see. */
   descriptions = new Map<Candidate, string>();
   private readonly given = new Map<Member, number>();
 
-  constructor(
+  private constructor(
     private readonly gathered: Gathered,
+    private readonly brief: Brief & { problems: ConfigProblem[] },
     private readonly state: TopicState,
     private readonly options: CheckedOptions,
     private readonly now: number,
   ) {
     const { repeats } = options;
+    const isReview = brief.period !== null;
     const occasion = {
       now,
-      lastDigestAt: gathered.lastDigestAt,
+      lastDigestAt: brief.digests[0]?.recorded_at ?? null,
       repeatFactor: state.settings.repeat_factor,
       wantsUpdates: repeats === 'updates',
+      isReview,
     };
     const isDropped = ({ repeat, updated }: Story): boolean =>
       repeat && (repeats === 'skip' || (repeats === 'updates' && !updated));
-    this.stories = scoreStories(gathered.stories, occasion).filter(
-      (story) => !isDropped(story) && story.members.some(({ item }) => item.wanted),
+    const isToldElsewhere = (story: ScoredStory): boolean =>
+      isReview && story.relatedTo?.related.includes(story) === true && isWanted(story.relatedTo.members);
+    this.stories = scoreStories(gathered, occasion).filter(
+      (story) => !isDropped(story) && !isToldElsewhere(story) && isWanted(story.members),
     );
+  }
+
+  static async read(tx: ReadTx, state: TopicState, options: CheckedOptions, now: number): Promise<Ranking> {
+    const rules = readRules(state.topic, state.sources);
+    const threads = readThreads(state.topic);
+    const brief = {
+      digests: await earlierDigests(tx, state.topic.id, options),
+      rules: rules.entries.filter((rule) => isInForce(rule, now)),
+      threads: threads.entries,
+      period: periodOf(options, now),
+      q: options.q,
+      problems: [...rules.problems, ...threads.problems],
+    };
+    return new Ranking(await gather(tx, state, brief, now), brief, state, options, now);
   }
 
   get items(): Candidate[] {
@@ -120,66 +103,80 @@ class Ranking {
         if (!Number.isFinite(score))
           throw new StoreError('invalid_input', `The score for ${member.item.event_id} is not a finite number.`);
         this.given.set(member, score);
+        story.why.given = Math.max(story.why.given ?? score, score);
       }
-      story.why.given = this.given.get(this.leadOf(story)) ?? null;
     }
   }
 
-  page(): { story: ScoredStory; lead: Member }[] {
+  /** Call it once the scores are in. */
+  page(): ScoredStory[] {
     const { offset = 0, limit = DEFAULT_LIMIT } = this.options;
     const habitOf = ({ members }: Story): number => members[0]?.item.source.usual_gap_seconds ?? 0;
-    const inOrder = this.stories.sort(
+    this.stories.sort(
       (a, b) =>
-        finalScore(b.why) - finalScore(a.why) || Number(a.repeat) - Number(b.repeat) || habitOf(b) - habitOf(a),
+        finalScore(b.why) - finalScore(a.why) ||
+        Number(a.repeat) - Number(b.repeat) ||
+        b.signal - a.signal ||
+        habitOf(b) - habitOf(a),
     );
-    return inOrder.slice(offset, offset + limit).map((story) => ({ story, lead: this.leadOf(story) }));
+    this.stories = withinLimits(this.stories, includesAmong(this.brief.rules));
+    return this.stories.slice(offset, offset + limit);
+  }
+
+  leadOf({ members }: Story): Member {
+    return leadOf(members, this.state.topic.language, this.given);
+  }
+
+  private alsoIn({ members }: Story, lead: Member): AlsoIn[] {
+    const others = members.filter((other) => other !== lead);
+    return others.map((other) => alsoIn(other.item, this.gathered.matchOf(other, lead, members)));
   }
 
   result(): RankResult {
     const { topic } = this.state;
-    const events = this.page().map(({ story, lead }): RankedEvent => {
-      const { why, repeat, updated, last_shown_at } = story;
-      const base_score = why.given ?? defaultScore(why);
-      return {
-        ...this.scorable(story, lead),
-        score: finalScore(why),
-        base_score,
-        repeat,
-        updated,
-        last_shown_at,
-        why,
-        threads: story.threads.map(({ id }) => id),
-      };
-    });
+    const events = this.page().map((story) => this.event(story));
     return {
       topic_id: topic.id,
       events,
       total: this.stories.length,
-      muted: this.gathered.muted,
+      muted: this.gathered.muted.filter(isWanted).length,
+      excluded: this.gathered.excluded.filter(isWanted).length,
       unembedded: this.gathered.unembedded,
       report: reportOn(this.state, this.now),
-      problems: [...topic.problems, ...this.gathered.problems],
+      problems: [...topic.problems, ...this.brief.problems],
     };
   }
 
-  /** The one that speaks for the story: the best scored, one with new news, the weightiest, the first to carry it. */
-  private leadOf({ members }: Story): Member {
-    const givenOf = (member: Member): number => this.given.get(member) ?? -Number.MAX_VALUE;
-    const isBetter = (a: Member, b: Member): boolean =>
-      (givenOf(a) - givenOf(b) ||
-        Number(a.item.updated) - Number(b.item.updated) ||
-        a.item.source.weight - b.item.source.weight ||
-        b.time - a.time) > 0;
-    return members.reduce((best, member) => (isBetter(member, best) ? member : best));
+  event(story: ScoredStory): RankedEvent {
+    const { why, repeat, updated, last_shown_at, related, relatedTo } = story;
+    const lead = this.leadOf(story);
+    const tellings = [lead, ...[story, ...related].flatMap(({ members }) => members)];
+    return {
+      ...this.scorable(story, lead),
+      score: finalScore(why),
+      base_score: why.given ?? defaultScore(why),
+      repeat,
+      updated,
+      last_shown_at,
+      why: { ...why, related_to: relatedTo && this.leadOf(relatedTo).item.event_id },
+      threads: story.threads.map(({ id }) => id),
+      related: related.slice(0, MOST_RELATED).map((other) => this.asRelated(other)),
+      outlet_names: uniqueBy(tellings, ({ outlet }) => outlet).map(({ outletName }) => outletName),
+      section: story.placedBy?.section ?? null,
+    };
   }
 
-  private scorable({ members, why }: ScoredStory, member: Member): ScorableEvent {
-    const others = members.filter((other) => other !== member);
+  private asRelated(story: Story): Related {
+    const { event_id, title, url, source } = this.leadOf(story).item;
+    return { event_id, title, url, source_id: source.id };
+  }
+
+  private scorable(story: ScoredStory, member: Member): ScorableEvent {
     const description = this.descriptions.get(member.item) ?? '';
     return {
       ...toEvent({ ...member.item, description }, member.item.source, this.state.topic.language),
-      base_score: defaultScore(why),
-      also_in: others.map((other) => alsoIn(other.item, this.gathered.matchOf(other, member, members))),
+      base_score: defaultScore(story.why),
+      also_in: this.alsoIn(story, member),
     };
   }
 }
@@ -188,12 +185,11 @@ export async function rank(context: Context, topic: Topic, options: CheckedOptio
   const { scores = {} } = options;
   const now = context.now();
   const ranking = await readTopic(context, topic, async (state, tx) => {
-    const ranking = new Ranking(await gather(tx, state, options, now), state, options, now);
+    const ranking = await Ranking.read(tx, state, options, now);
     if (typeof scores !== 'function') await ranking.applyScores(scores);
-    ranking.descriptions = await descriptionsOf(
-      tx,
-      typeof scores === 'function' ? ranking.items : ranking.page().map(({ lead }) => lead.item),
-    );
+    const shown =
+      typeof scores === 'function' ? ranking.items : ranking.page().map((story) => ranking.leadOf(story).item);
+    ranking.descriptions = await descriptionsOf(tx, shown);
     return ranking;
   });
   // A scorer may take minutes, so it runs when the transaction is over.
@@ -201,11 +197,15 @@ export async function rank(context: Context, topic: Topic, options: CheckedOptio
   return ranking.result();
 }
 
-/** The item that leads each story which no digest has shown, best first. */
-export async function unshownLeads(tx: ReadTx, state: TopicState, now: number): Promise<Candidate[]> {
-  const ranking = new Ranking(await gather(tx, state, {}, now), state, { repeats: 'skip', limit: Infinity }, now);
-  return ranking
-    .page()
-    .filter(({ story }) => story.last_shown_at === null)
-    .map(({ lead }) => lead.item);
+export interface UnshownStory {
+  lead: Candidate;
+  /** As in a ranked event. It takes time, so it is made only for those that are used. */
+  describe(): Pick<RankedEvent, 'also_in' | 'related' | 'outlet_names' | 'section'>;
+}
+
+/** The stories that no digest has shown, best first. */
+export async function unshownStories(tx: ReadTx, state: TopicState, now: number): Promise<UnshownStory[]> {
+  const ranking = await Ranking.read(tx, state, { repeats: 'skip', limit: Infinity }, now);
+  const unshown = ranking.page().filter((story) => story.last_shown_at === null);
+  return unshown.map((story) => ({ lead: ranking.leadOf(story).item, describe: () => ranking.event(story) }));
 }

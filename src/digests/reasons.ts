@@ -1,6 +1,6 @@
 import type { Language, Wording } from '../util/language.js';
 import { both } from '../util/language.js';
-import type { RankedEvent } from './rank.js';
+import type { RankedEvent } from './types.js';
 
 const times = (factor: number): string => `×${Number(factor.toPrecision(2))}`;
 
@@ -11,6 +11,9 @@ export function reasonsFor({ why, repeat, updated, threads }: RankedEvent, langu
   const byDefault = [
     why.freshness === 1 ? both('新', 'new') : withFigure('较早', 'older', times(why.freshness)),
     why.outlets > 1 && both(`${why.outlets} 家报道`, `${why.outlets} outlets`),
+    why.prominence >= 1.05 && withFigure('热度', 'prominent', times(why.prominence)),
+    why.related < 1 && both('同一事件已有条目', 'its event has an entry'),
+    why.follow_up < 1 && both('后续报道', 'follow-up'),
     why.weight !== 1 && withFigure('权重', 'weight', times(why.weight)),
     why.rarity > 1 && both('很少更新的源', 'rare source'),
     why.diversity < 1 && withFigure('同一来源较多', 'more of one source', times(why.diversity)),

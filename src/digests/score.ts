@@ -1,126 +1,126 @@
 // The default score of a story. docs/digests.md gives the formula and its reasons.
 
+import type { Rule } from '../config/rules-file.js';
+import type { Thread } from '../config/threads-file.js';
 import { isFollowed } from '../config/threads-file.js';
 import { groupBy } from '../util/collections.js';
-import { DAY, SECOND } from '../util/time.js';
-import type { Candidate, Story } from './gather.js';
+import type { Moment } from './freshness.js';
+import { freshnessFactor, rareBonus } from './freshness.js';
+import type { Gathered, Story } from './gather.js';
+import { isVague } from './lead.js';
+import { groupByEvent, sidesOfEvents } from './related.js';
 import type { Telling } from './stories/article.js';
-
-/** The factors of a score. All the numbers but `outlets` multiply to give it. */
-export interface Why {
-  /** 1 for all that is new since the last digest. It falls with age for the rest. */
-  freshness: number;
-  /** The greatest `weight` among its sources. */
-  weight: number;
-  /** How many publishers carry it, and what that is worth. */
-  outlets: number;
-  coverage: number;
-  /** Above 1 for a new post of a source that seldom posts. */
-  rarity: number;
-  /** Under 1 when its source has better stories. */
-  diversity: number;
-  /** The caller's score, which stands in place of the factors above, or `null`. */
-  given: number | null;
-  /** The ids of the rules that matched, and their factors together. */
-  rules: string[];
-  boost: number;
-  /** Above 1 when it belongs to a thread that the reader follows. */
-  thread: number;
-  /** `repeat_factor` for a repeat. */
-  repeat: number;
-}
+import type { Why } from './why.js';
+import { finalScore } from './why.js';
 
 export interface ScoredStory extends Story {
   why: Why;
-  /** Of its newest item. It decides between equal scores. */
+  /** These two decide between equal scores. The time is that of its newest item. */
+  signal: number;
   time: number;
+  /** The other stories on its event, best first, if it stands for them. */
+  related: ScoredStory[];
+  /** The one that stands for its event, or for another side of it. */
+  relatedTo: ScoredStory | null;
 }
 
-export interface Occasion {
-  now: number;
-  lastDigestAt: string | null;
+export interface Occasion extends Moment {
   repeatFactor: number;
   /** The caller wants to hear of updates, so an updated repeat counts as new. */
   wantsUpdates: boolean;
+  /** In a review of a period, all is equally fresh. */
+  isReview: boolean;
 }
-
-/** An item without a date that was already there at the first fetch could be of any age. */
-const UNDATED_BACKLOG_AGE = 7 * DAY;
-/** A feed may list an item this long after its date, and it is still news to the reader. */
-const LATE_ARRIVAL = 3 * DAY;
-const RARE_GAP = 2 * DAY;
-const WEEK = 7 * DAY;
-/** Just under what a second and a third outlet add. */
-const RARE_BONUS = 1.5;
 
 const THREAD_FACTOR = 2;
-
-const ageOf = ({ item, time }: Telling<Candidate>, now: number): number =>
-  Math.max(0, now - time) + (item.backlog && item.published_at === null ? UNDATED_BACKLOG_AGE : 0);
-
-function isNew(telling: Telling<Candidate>, { now, lastDigestAt }: Occasion): boolean {
-  const since = lastDigestAt === null ? now - DAY : Math.min(Date.parse(lastDigestAt), now);
-  const appeared = now - ageOf(telling, now);
-  const arrivedSince = !telling.item.backlog && Date.parse(telling.item.first_seen_at) > since;
-  return appeared >= (arrivedSince ? since - LATE_ARRIVAL : since);
-}
-
-/** A power, not an exponential, so that even stories years old keep their order. */
-const freshnessFactor = (telling: Telling<Candidate>, occasion: Occasion): number =>
-  isNew(telling, occasion) ? 1 : (1 + ageOf(telling, occasion.now) / DAY) ** -2;
-
-/** What the post of a source that seldom posts earns. It grows for each day that the post goes unshown. */
-function rareBonus(story: Story, occasion: Occasion): number {
-  const [telling] = story.members;
-  if (!telling || story.members.length > 1 || story.last_shown_at !== null) return 0;
-  const gap = Math.min((telling.item.source.usual_gap_seconds ?? 0) * SECOND, WEEK);
-  const age = ageOf(telling, occasion.now);
-  if (gap < RARE_GAP || telling.item.pushed) return 0;
-  if (isNew(telling, occasion)) return (RARE_BONUS * gap) / WEEK;
-  return age < gap && !telling.item.backlog ? ((RARE_BONUS * gap) / WEEK) * (1 + age / DAY) : 0;
-}
-
-export const defaultScore = (why: Why): number =>
-  why.freshness * why.weight * why.coverage * why.rarity * why.diversity;
-
-/** A negative score is divided, so that a boost never lowers it and a repeat never raises it. */
-export function finalScore(why: Why): number {
-  const base = why.given ?? defaultScore(why);
-  const factor = why.boost * why.thread * why.repeat;
-  const score = base >= 0 ? base * factor : base / factor;
-  return Math.max(-Number.MAX_VALUE, Math.min(score, Number.MAX_VALUE));
-}
+const RELATED_FACTOR = 0.1;
+const SIDE_FACTOR = 0.4;
+const FOLLOW_UP_FACTOR = 0.4;
+/** The power to which a boost or a thread lifts its best story, its second and so on. The rest get no lift. */
+const LIFTS = [1, 1, 1, 0.5, 0.5];
+/** Forums and columns speak to the reader or of the writer. News does neither. */
+const PERSONAL = /\b(?:I|[Mm]y|[Yy]our?)\b|[你您]|我(?![国军方])/;
 
 const greatest = (numbers: number[]): number => numbers.reduce((a, b) => Math.max(a, b));
 
-function scoreAlone(story: Story, occasion: Occasion): ScoredStory {
-  const { members, boosts } = story;
-  const outlets = new Set(members.map((telling) => telling.outlet)).size;
-  const rarity = 1 + rareBonus(story, occasion);
+const outletsOf = (tellings: Telling[]): number => new Set(tellings.map(({ outlet }) => outlet)).size;
+
+const coverageOf = (outlets: number): number => 1 + Math.log2(outlets);
+
+const productOf = (factors: number[]): number =>
+  Math.min(
+    factors.reduce((a, b) => a * b, 1),
+    Number.MAX_VALUE,
+  );
+
+/** Whether a headline reads as news, and then how many other outlets write of something near it. */
+function signalOf(story: Story, { nearTo }: Gathered): number {
+  const readsAsNews = story.members.some((member) => !isVague(member) && !PERSONAL.test(member.title));
+  const outlets = outletsOf([story, ...nearTo(story)].flatMap(({ members }) => members));
+  return Number(readsAsNews) - 1 / outlets;
+}
+
+function scoreAlone(story: Story, gathered: Gathered, occasion: Occasion): ScoredStory {
+  const { members, boosts, follows } = story;
+  const rarity = occasion.isReview ? 1 : 1 + rareBonus(story, occasion);
   const isUpdate = story.updated && occasion.wantsUpdates;
+  const isFresh = rarity > 1 || isUpdate || occasion.isReview;
+  const outlets = outletsOf(members);
   const why: Why = {
-    freshness: rarity > 1 || isUpdate ? 1 : greatest(members.map((telling) => freshnessFactor(telling, occasion))),
+    freshness: isFresh ? 1 : greatest(members.map((telling) => freshnessFactor(telling, occasion))),
     weight: greatest(members.map(({ item }) => item.source.weight)),
     outlets,
-    coverage: 1 + Math.log2(outlets),
+    coverage: coverageOf(outlets),
+    prominence: greatest(members.map(({ item }) => item.prominence)),
     rarity,
     diversity: 1,
+    related: 1,
+    related_to: null,
+    follow_up: follows === null ? 1 : FOLLOW_UP_FACTOR,
+    follows,
     given: null,
     rules: boosts.map((rule) => rule.id),
-    boost: Math.min(
-      boosts.reduce((product, rule) => product * (rule.factor ?? 1), 1),
-      Number.MAX_VALUE,
-    ),
+    boost: productOf(boosts.map((rule) => rule.factor ?? 1)),
     thread: story.threads.some(isFollowed) ? THREAD_FACTOR : 1,
     repeat: story.repeat && !isUpdate ? occasion.repeatFactor : 1,
   };
-  return Object.assign(story, { why, time: greatest(members.map((telling) => telling.time)) });
+  const time = greatest(members.map((telling) => telling.time));
+  return Object.assign(story, { why, signal: signalOf(story, gathered), time, related: [], relatedTo: null });
 }
 
 /** Best first, then newest, then in feed order. */
 function bestFirst(stories: ScoredStory[]): ScoredStory[] {
   const rankOf = (story: Story): number => story.members[0]?.item.rank ?? 0;
-  return stories.sort((a, b) => finalScore(b.why) - finalScore(a.why) || b.time - a.time || rankOf(a) - rankOf(b));
+  return stories.sort(
+    (a, b) =>
+      finalScore(b.why) - finalScore(a.why) || b.signal - a.signal || b.time - a.time || rankOf(a) - rankOf(b),
+  );
+}
+
+/** The first of `group` stands for the event, and counts what all of them have. */
+function standFor(group: ScoredStory[]): ScoredStory {
+  const [lead, ...others] = group as [ScoredStory, ...ScoredStory[]];
+  lead.related = others;
+  lead.why.follows ??= group.find(({ follows }) => follows !== null)?.follows ?? null;
+  lead.why.follow_up = lead.why.follows === null ? 1 : FOLLOW_UP_FACTOR;
+  lead.why.outlets = outletsOf(group.flatMap(({ members }) => members));
+  lead.why.coverage = coverageOf(lead.why.outlets);
+  lead.why.prominence = greatest(group.map(({ why }) => why.prominence));
+  for (const other of others) {
+    other.relatedTo = lead;
+    other.why.related = RELATED_FACTOR;
+  }
+  return lead;
+}
+
+function relateStories(stories: ScoredStory[], gathered: Gathered): void {
+  const unshown = stories.filter((story) => !story.repeat && gathered.nearTo(story).length > 0);
+  const leads = groupByEvent(bestFirst(unshown), gathered).map(standFor);
+  const groups = bestFirst(leads).map((lead) => [lead, ...lead.related]);
+  for (const [side, lead] of sidesOfEvents(groups, gathered)) {
+    side.relatedTo = lead;
+    side.why.related = SIDE_FACTOR;
+  }
 }
 
 /** Stories that three outlets carry stand on their own. The rest compete with the others of the same sources. */
@@ -128,17 +128,35 @@ function rivalsKey({ members, why }: ScoredStory): string | null {
   return why.outlets > 2 ? null : [...new Set(members.map(({ item }) => item.source_id))].sort().join('\0');
 }
 
+/** So that no boost or thread fills the digest. A demotion holds for all that it matches. */
+function limitLifts(stories: ScoredStory[]): void {
+  const lifted = new Map<Rule | Thread, number>();
+  const lift = (cause: Rule | Thread, factor: number): number => {
+    const place = lifted.get(cause) ?? 0;
+    lifted.set(cause, place + 1);
+    return factor > 1 ? factor ** (LIFTS[place] ?? 0) : factor;
+  };
+  for (const { why, boosts, threads } of bestFirst(
+    stories.filter((it) => it.boosts.length + it.threads.length > 0),
+  )) {
+    why.boost = productOf(boosts.map((rule) => lift(rule, rule.factor ?? 1)));
+    why.thread = greatest([1, ...threads.filter(isFollowed).map((thread) => lift(thread, THREAD_FACTOR))]);
+  }
+}
+
 /** Gives each story its factors. The caller's scores play no part, so giving one changes no other. */
-export function scoreStories(stories: Story[], occasion: Occasion): ScoredStory[] {
-  const scored = stories.map((story) => scoreAlone(story, occasion));
+export function scoreStories(gathered: Gathered, occasion: Occasion): ScoredStory[] {
+  const scored = gathered.stories.map((story) => scoreAlone(story, gathered, occasion));
   // A reader of a hundred rare blogs has several new posts every day, which must not bury the news.
   for (const [place, { why }] of bestFirst(scored.filter((story) => story.why.rarity > 1)).entries()) {
     why.rarity = 1 + (why.rarity - 1) / Math.sqrt(place + 1);
   }
+  relateStories(scored, gathered);
   // A source's second story counts a half and its third a third, so that one busy feed cannot fill the digest.
   for (const rivals of groupBy(scored, rivalsKey).values()) {
     for (const [place, { why }] of bestFirst(rivals).entries())
       why.diversity = (place + 1) ** (-1 / why.outlets ** 1.5);
   }
+  limitLifts(scored);
   return scored;
 }

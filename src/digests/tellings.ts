@@ -14,7 +14,7 @@ import { toPhrase } from '../util/query/query.js';
 import { shorten } from '../util/text.js';
 import { iso } from '../util/time.js';
 import type { SourcedItem } from './candidates.js';
-import { candidatesOf, withSource } from './candidates.js';
+import { candidatesOf, candidatesSince, withSource } from './candidates.js';
 import { STORY_WINDOW } from './stories/article.js';
 import { vectorsFor } from './stories/load-vectors.js';
 import { itemKey, Stories } from './stories/stories.js';
@@ -74,8 +74,13 @@ export async function otherTellings(
   const stories = new Stories<SourcedItem>(settings.merge_similar, await tx.declaredItems(topic.id));
   const seen = new Set(items.map(itemKey));
   const own = new Set(items.map((item) => stories.add(item, item.description, item.source)));
-  for await (const item of pool)
+  const add = (item: SourcedItem): void => {
     if (isFirstSight(seen, itemKey(item))) stories.add(item, item.description, item.source);
+  };
+  for await (const item of pool) add(item);
+  // The tellings of a review's entries are no longer candidates.
+  const older = isLarge ? [] : items.filter((item) => item.last_seen_at < candidatesSince(last, now));
+  for (const item of await itemsNear(tx, state, older.slice(0, FEW_ITEMS))) add(item);
 
   const found = new Map<SourcedItem, OtherTelling[]>();
   for (const story of stories.group(await vectorsFor(tx, settings, stories))) {

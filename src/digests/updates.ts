@@ -1,7 +1,10 @@
 // Tells a change in the news from a change in a counter, a typo or the punctuation.
 
 import { wordCount } from './stories/article.js';
+import { overlap, reverse } from './stories/differences.js';
+import { readHeadline } from './stories/headline.js';
 import { isNegated } from './stories/opposites.js';
+import { TermIndex } from './stories/term-index.js';
 import { termsOf, WordReader } from './stories/words.js';
 
 interface Wording {
@@ -23,14 +26,28 @@ const MIN_SENTENCE = 3;
 /** A text that is cut at its limit ends elsewhere when a counter gains a digit. */
 const COMPARED_CHARACTERS = 1900;
 
-/** One letter wrong, missing or swapped. Short words that differ so little are different words. */
+/** Shorter words that differ by a letter are mostly other words: "Iran" and "Iraq", "hired" and "fired". */
+const LONG_WORD = 7;
+
+/** Neighbours swapped or a letter doubled and, inside a long word, a letter left out or one vowel for another. */
 function isTypo(a: string, b: string): boolean {
-  if (Math.min(a.length, b.length) < 4 || /\d/.test(a + b)) return false;
-  const shortened = (word: string): string[] => [
-    word,
-    ...[...word].map((_, i) => word.slice(0, i) + word.slice(i + 1)),
-  ];
-  return shortened(a).some((word) => shortened(b).includes(word));
+  if (Math.min(a.length, b.length) < 4 || /\d/.test(a + b) || a[0] !== b[0]) return false;
+  const [shorter, longer] = a.length < b.length ? [a, b] : [b, a];
+  const place = [...longer].findIndex((letter, i) => letter !== shorter[i]);
+  const [start, letter = '', next = ''] = [longer.slice(0, place), longer[place], longer[place + 1]];
+  const isLong = longer.length >= LONG_WORD;
+  if (shorter === start + longer.slice(place + 1)) return isLong || start.endsWith(letter);
+  if (shorter === start + next + letter + longer.slice(place + 2)) return true;
+  return (
+    isLong && /^[aeiou]{2}$/.test(letter + shorter[place]) && shorter.slice(place + 1) === longer.slice(place + 1)
+  );
+}
+
+/** The same words can tell the opposite: "votes for" and "votes against", or "A sues B" and "B sues A". */
+function turnsAround(before: string, after: string): boolean {
+  const index = new TermIndex();
+  const [a, b] = [readHeadline(index, before, -1), readHeadline(index, after, -1)];
+  return reverse({ a, b, index, sameness: overlap(a, b) });
 }
 
 function wordsOf(text: string): Set<string> {
@@ -57,7 +74,8 @@ function newWords(before: Set<string>, after: Set<string>): string[] {
 }
 
 export function newsChanged(before: Wording, after: Wording): boolean {
-  if (isNegated(before.title) !== isNegated(after.title)) return true;
+  if (isNegated(before.title) !== isNegated(after.title) || turnsAround(before.title, after.title)) return true;
+  if (turnsAround(before.description, after.description)) return true;
   if (newWords(wordsOfTitle(before.title), wordsOfTitle(after.title)).length > 0) return true;
   const words = wordsOfText(after.description.slice(0, COMPARED_CHARACTERS));
   const added = newWords(wordsOfText(before.description), words);

@@ -59,10 +59,13 @@ export class IngestWriter {
 
   /** An item that Skrya would drop is never shown, so it would hold its place for ever. */
   private async bestRefs(limit: number): Promise<ItemRef[]> {
-    const { unshownLeads } = await import('../digests/rank.js');
+    const { unshownStories } = await import('../digests/rank.js');
     const isKept = (item: WholeItem): boolean => this.format === 'events' || (item.url !== '' && suitsSkrya(item));
     const best: ItemRef[] = [];
-    for (const some of chunks(await unshownLeads(this.tx, this.state, this.now), limit)) {
+    for (const some of chunks(
+      (await unshownStories(this.tx, this.state, this.now)).map(({ lead }) => lead),
+      limit,
+    )) {
       best.push(...(await this.tx.wholeItems(some)).filter(isKept));
       if (best.length >= limit) break;
     }

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import type { RankedEvent } from '../digests/rank.js';
+import type { RankedEvent } from '../digests/types.js';
 import type { FullItem } from '../reading/types.js';
 import { channelRequest, label } from '../store/arguments.js';
 import { rankRequest, score } from '../store/operations/digests.js';
@@ -20,8 +20,8 @@ const scoreList = z.preprocess(
 );
 
 function ranked(event: RankedEvent): object {
-  const { score, repeat, updated, last_shown_at, threads, why, also_in } = event;
-  return { ...brief(event), score, repeat, updated, last_shown_at, threads, why, also_in };
+  const { score, repeat, updated, last_shown_at, threads, why, also_in, related, section } = event;
+  return { ...brief(event), score, repeat, updated, last_shown_at, threads, why, also_in, related, section };
 }
 
 function compacted({ event_id, title, source_name, why, repeat }: RankedEvent): object {
@@ -133,7 +133,7 @@ export const READER_TOOLS: Tool[] = [
   }),
   tool({
     name: 'list_rules',
-    description: 'List the rules that mute or boost stories.',
+    description: 'List the rules that mute, boost or include stories.',
     input: z.strictObject({ topic, offset }),
     effect: 'reads',
     async call(store, { topic, offset }) {

@@ -1,4 +1,4 @@
-import type { AlsoIn } from '../digests/rank.js';
+import type { AlsoIn } from '../digests/types.js';
 import type { Enclosure } from '../feed/types.js';
 import type { StoreEvent } from '../items/event.js';
 

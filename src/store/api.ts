@@ -1,8 +1,8 @@
 import type { RecordOptions } from '../digests/candidates.js';
 import type { ChannelOptions, DigestListOptions, DigestResult, DigestsResult } from '../digests/history.js';
-import type { RankOptions, RankResult } from '../digests/rank.js';
 import type { DigestEntry, RecordResult } from '../digests/record.js';
 import type { AddRuleOptions, AddRuleResult, RemoveRuleResult, RulesResult } from '../digests/rules/edit-rules.js';
+import type { RankOptions, RankResult } from '../digests/types.js';
 import type { EmbedOptions, EmbedResult } from '../embeddings/embed.js';
 import type { EventsOptions, EventsResult } from '../exchange/events.js';
 import type { ExportOptions, ExportResult } from '../exchange/export.js';

@@ -118,6 +118,20 @@ test.each([
     'A calm day for shares. ★ 1,450 · Last updated 14:35',
   ],
   [false, 'Dow closes (5 points)', '', 'Dow closes (9 points)', ''],
+  [true, 'Lumo chief hired', '', 'Lumo chief fired', ''],
+  [true, 'Quake shakes Iran', '', 'Quake shakes Iraq', ''],
+  [true, 'Quake shakes Iceland', '', 'Quake shakes Ireland', ''],
+  [true, 'Council votes for the toll', '', 'Council votes against the toll', ''],
+  [
+    true,
+    'Toll vote',
+    'The council voted for the toll on Monday night.',
+    'Toll vote',
+    'The council voted against the toll on Monday night.',
+  ],
+  [true, 'Lumo sues Norvik over patents', '', 'Norvik sues Lumo over patents', ''],
+  [true, 'Toll starts in June', '', 'Toll starts in May', ''],
+  [false, 'Parliment to recieve toll reprot', '', 'Parliament to receive toll report', ''],
   [true, 'Dow closes down 300 points', '', 'Dow closes down 1,900 points', ''],
 ])('news changed is %s from %s %s', (expected, title, description, newTitle, newDescription) => {
   expect(newsChanged({ title, description }, { title: newTitle, description: newDescription })).toBe(expected);

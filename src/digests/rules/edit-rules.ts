@@ -3,7 +3,7 @@ import { freeId, slugOf } from '../../config/ids.js';
 import type { ListEditor } from '../../config/list-editor.js';
 import { editListFile, entryId } from '../../config/list-editor.js';
 import type { Rule } from '../../config/rules-file.js';
-import { readRules } from '../../config/rules-file.js';
+import { hasSectionOnlyIfInclude, ONLY_INCLUDES, readRules } from '../../config/rules-file.js';
 import { isNamed } from '../../config/source-schema.js';
 import type { Topic } from '../../config/topic.js';
 import type { Context } from '../../context/context.js';
@@ -11,8 +11,8 @@ import { editTopicFile, readTopic, unknownSource } from '../../sources/sync.js';
 import type { ConfigProblem } from '../../util/errors.js';
 import { StoreError } from '../../util/errors.js';
 import { shorten } from '../../util/text.js';
-import { candidatesOf, earlierDigests } from '../candidates.js';
-import { isInForce, ruleMatcher } from './match-rules.js';
+import { gather } from '../gather.js';
+import { isInForce } from './match-rules.js';
 
 export interface AddRuleOptions extends Omit<Rule, 'id' | 'match' | 'in' | 'sources' | 'until'> {
   /** Made from the words by default. */
@@ -28,7 +28,7 @@ export interface AddRuleResult {
   topic_id: string;
   rule: Rule;
   dry_run: boolean;
-  /** How many of today's candidates it hits. */
+  /** How many of today's stories it hits. */
   matches: number;
   /** The first few of those. */
   titles: string[];
@@ -51,17 +51,15 @@ const SAMPLE_TITLES = 5;
 const editRules = <T>(context: Context, topic: Topic, edit: (editor: ListEditor) => T): Promise<T> =>
   editTopicFile(context, topic.id, () => editListFile(topic.paths.rules, 'rules', edit));
 
-function titlesHitBy(context: Context, topic: Topic, rule: Rule): Promise<string[]> {
-  return readTopic(context, topic, async ({ sources }, tx) => {
-    const unknown = rule.sources?.find((reference) => !sources.some((source) => isNamed(source, reference)));
+/** A headline of each story that the rule hits, among the current events and the last day's. Digests play no part. */
+function storiesHitBy(context: Context, topic: Topic, rule: Rule): Promise<string[]> {
+  return readTopic(context, topic, async (state, tx) => {
+    const unknown = rule.sources?.find((reference) => !state.sources.some((source) => isNamed(source, reference)));
     if (unknown !== undefined) throw unknownSource(topic.id, unknown);
-    const hits = ruleMatcher([rule]);
-    const [last] = await earlierDigests(tx, topic.id, {});
-    const titles: string[] = [];
-    for await (const item of candidatesOf(tx, sources, last, context.now())) {
-      if (hits(item, item.source).length > 0) titles.push(item.title);
-    }
-    return titles;
+    // As a boost it leaves every story in.
+    const brief = { digests: [], rules: [{ ...rule, action: 'boost' as const }], threads: [], period: null };
+    const { stories } = await gather(tx, state, brief, context.now());
+    return stories.flatMap(({ members }) => members.find(({ item }) => item.rules.length > 0)?.item.title ?? []);
   });
 }
 
@@ -73,10 +71,11 @@ export async function addRule(
   dryRun: boolean,
 ): Promise<AddRuleResult> {
   if ((given.action === 'boost') !== (given.factor !== undefined)) {
-    throw new StoreError('invalid_input', 'factor: a boost needs one, and a mute takes none.');
+    throw new StoreError('invalid_input', 'factor: a boost needs one, and no other rule takes one.');
   }
+  if (!hasSectionOnlyIfInclude(given)) throw new StoreError('invalid_input', `action: ${ONLY_INCLUDES}.`);
   const rule: Rule = { id: '', ...given, in: given.in ?? 'text' };
-  const titles = await titlesHitBy(context, topic, rule);
+  const titles = await storiesHitBy(context, topic, rule);
   const name = (taken: (string | undefined)[]): string => {
     if (given.id === undefined) return freeId(slugOf(given.match) || 'rule', new Set(taken));
     if (!taken.includes(given.id)) return given.id;

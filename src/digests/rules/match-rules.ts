@@ -20,6 +20,9 @@ const TEXTS: Record<Field, (item: Item) => string[]> = {
 export const isInForce = ({ until }: Rule, now: number): boolean =>
   until === undefined || isAhead(endOfDate(until), now);
 
+export const coversSource = ({ sources = [] }: Rule, source: SourceState): boolean =>
+  sources.length === 0 || sources.some((it) => isNamed(source, it));
+
 /** Gives a function from an item to the rules that hit it. */
 export function ruleMatcher(rules: Rule[]): (item: Item, source: SourceState) => Rule[] {
   const matchers = [...groupBy(rules, (rule) => rule.in)].map(([field, own]) => {
@@ -34,8 +37,6 @@ export function ruleMatcher(rules: Rule[]): (item: Item, source: SourceState) =>
   return (item, source) => {
     const found = matchers.flatMap(({ matcher, textsOf }) => [...matcher.matches(...textsOf(item))]);
     const exempt = new Set(found.filter(({ exempts }) => exempts).map(({ rule }) => rule));
-    const coversSource = ({ sources = [] }: Rule): boolean =>
-      sources.length === 0 || sources.some((it) => isNamed(source, it));
-    return found.map(({ rule }) => rule).filter((rule) => !exempt.has(rule) && coversSource(rule));
+    return found.map(({ rule }) => rule).filter((rule) => !exempt.has(rule) && coversSource(rule, source));
   };
 }

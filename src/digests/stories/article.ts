@@ -13,8 +13,10 @@ export interface Telling<T extends Article = Article> {
   link: string | null;
   /** Without the outlet's name. */
   title: string;
-  /** The publisher. An aggregator or a search carries many. */
+  /** The publisher, as a key. An aggregator or a search carries many. */
   outlet: string;
+  /** The same for a reader. */
+  outletName: string;
   /** The source and the publisher together. */
   feed: string;
   time: number;
@@ -74,6 +76,7 @@ export function tellingOf<T extends Article>(
     link: linkOf(item, url),
     title: isAggregated || isOwnName ? headline : item.title,
     outlet: letters(publisher ?? ownSite(source, url) ?? sourceName) || item.source_id,
+    outletName: publisher ?? sourceName,
     feed: publisher === null ? item.source_id : `${item.source_id}\0${publisher}`,
     time: newsTime(item),
     text: -1,

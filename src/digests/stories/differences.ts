@@ -10,6 +10,7 @@ import { passesOn, swapRoles } from './roles.js';
 import type { TermIndex } from './term-index.js';
 
 // Between headlines that share less, a word that only one has is just another way to tell it.
+const HALF_THE_SAME = 0.5;
 const MOSTLY_THE_SAME = 0.6;
 const LARGELY_THE_SAME = 0.75;
 const ALL_BUT_THE_SAME = 0.85;
@@ -123,11 +124,12 @@ function haveOtherNames({ index, a, b, sameness }: Pair): boolean {
 }
 
 /** Chinese has no capitals, but a headline starts with its actor: what comes before the first word that both have. */
-function haveOtherActors({ index, a, b }: Pair): boolean {
+function haveOtherActors({ index, a, b, sameness }: Pair): boolean {
   const ownOpening = ({ words: [first] }: Headline, other: Headline): string => {
-    const run = first?.kind === 'han' ? [...first.text] : [];
+    const run = first?.kind === 'han' ? [...first.text.replace(/第$/, '')] : [];
     const shared = run.findIndex((character, i) => index.has(other.text, character + run[i + 1]));
-    return run.slice(0, Math.max(0, shared)).join('');
+    if (shared >= 0) return run.slice(0, shared).join('');
+    return sameness >= HALF_THE_SAME ? run.join('') : '';
   };
   const [own, others] = [ownOpening(a, b), ownOpening(b, a)];
   return (
@@ -191,6 +193,20 @@ export function tellOtherNews(pairs: Pair[]): boolean {
   );
 }
 
+/** "Acme's third-quarter profit rises" and "Zenith's third-quarter profit rises" are alike, and no one event. */
+export function fillOneTemplate(pairs: Pair[]): boolean {
+  const guards = [haveOtherNumbers, haveOtherCountries, haveOtherNames, haveOtherActors, differInOnePlace];
+  const isFilled = (pair: Pair): boolean => pair.sameness >= HALF_THE_SAME && guards.some((guard) => guard(pair));
+  const filled = pairs.filter((pair) => sayTooLittle(pair) || isFilled(pair));
+  return filled.length >= pairs.length / 2;
+}
+
+/** For a text before and after an edit. */
+export function reverse(pair: Pair): boolean {
+  const [before, after] = [pair.a, pair.b].map(({ figures }) => String(figures.get('month')));
+  return haveOppositeOutcomes(pair) || differInNegation(pair) || haveOtherRoles(pair) || before !== after;
+}
+
 const TIMES = [
   'Monday Tuesday Wednesday Thursday Friday Saturday Sunday',
   'January February March April June July August September October November December',
@@ -200,7 +216,7 @@ const TIMES = [
     .split(' ')
     .map((name) => stemmer(name)),
 );
-const YET_TO_HAPPEN =
+export const YET_TO_HAPPEN =
   /\b(?:will|would|could|plans?|(?:set|poised|expected|about|ready) to|weighs|considers|ahead of)\b|[将拟]/i;
 
 /** How many signs there are that two items are different steps of one affair. Other days or months count twice. */

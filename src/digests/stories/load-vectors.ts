@@ -2,7 +2,7 @@ import type { Settings } from '../../config/settings.js';
 import { loadVectors } from '../../embeddings/vectors.js';
 import type { Article } from '../../storage/rows/digests.js';
 import type { ReadTx } from '../../storage/storage.js';
-import type { Vectors } from './likeness.js';
+import type { Vectors } from './comparer.js';
 import { embedded } from './meanings.js';
 import type { Stories } from './stories.js';
 import { isChinese } from './words.js';

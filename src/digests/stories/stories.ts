@@ -5,8 +5,17 @@ import type { ItemKey } from '../../storage/rows/items.js';
 import { groupBy } from '../../util/collections.js';
 import type { Origin, Telling } from './article.js';
 import { headlineOf, headlineTellsStory, share, tellingOf } from './article.js';
-import type { Vectors } from './likeness.js';
-import { Likeness, SAMPLE } from './likeness.js';
+import type { Measures, Vectors } from './comparer.js';
+import { Comparer } from './comparer.js';
+import {
+  areOneStory,
+  mayBeOneEvent,
+  mayBeOneStory,
+  neededMeaning,
+  relatedness,
+  SAMPLE,
+  storyMargin,
+} from './likeness.js';
 import { isChinese } from './words.js';
 
 /** How many earlier holders of a key an item is tried against. It keeps a flood of twins from going quadratic. */
@@ -15,6 +24,12 @@ const MOST_ROUNDS = 4;
 
 export const itemKey = (item: ItemKey): string => `${item.source_id}\0${item.item_id}`;
 
+function addTo(lists: Map<Telling, Telling[]>, key: Telling, telling: Telling): void {
+  const list = lists.get(key);
+  if (!list) lists.set(key, [telling]);
+  else if (!list.includes(telling)) list.push(telling);
+}
+
 /** Takes in items, some of them from past digests, and tells which belong together. */
 export class Stories<T extends Article> {
   private readonly tellings: Telling<T>[] = [];
@@ -22,12 +37,13 @@ export class Stories<T extends Article> {
   private readonly all: Telling[] = [];
   private readonly storyOf = new Map<Telling, Telling<T>[]>();
   private readonly declared: Map<string, string>;
-  private readonly likeness: Likeness | null;
+  private readonly comparer: Comparer | null;
   /** For an item, the remembered ones that it may retell. */
   private readonly resembles = new Map<Telling, Telling[]>();
+  private readonly near = new Map<Telling, Telling[]>();
 
   constructor(mergeSimilar: boolean, declared: DeclaredItem[]) {
-    this.likeness = mergeSimilar ? new Likeness() : null;
+    this.comparer = mergeSimilar ? new Comparer() : null;
     this.declared = new Map(declared.map((item) => [itemKey(item), item.story_key]));
   }
 
@@ -40,8 +56,8 @@ export class Stories<T extends Article> {
 
   /** For an item of a past digest: others are compared with it, but it joins no story. */
   remember<Past extends Article>(item: Past, summary: string, source: Origin | undefined): Telling<Past> {
-    const telling = tellingOf(item, source, this.likeness !== null);
-    this.likeness?.add(telling, summary);
+    const telling = tellingOf(item, source, this.comparer !== null);
+    this.comparer?.add(telling, summary);
     this.all.push(telling);
     return telling;
   }
@@ -52,7 +68,7 @@ export class Stories<T extends Article> {
 
   /** The stories, in the order of each one's first item. Call it once, after the last `add`. */
   group(vectors: Vectors | null): Telling<T>[][] {
-    if (vectors) this.likeness?.useVectors(vectors);
+    if (vectors) this.comparer?.useVectors(vectors);
     const isApart = (a: Telling, b: Telling): boolean => share('feed', this.story(a), this.story(b));
     this.joinBy(
       (it) => this.declaredKey(it),
@@ -63,7 +79,7 @@ export class Stories<T extends Article> {
       (a, b) => Boolean(a.item.pushed && b.item.pushed) || !isApart(a, b),
     );
     this.joinBy(headlineOf, (a, b) => headlineTellsStory(a, b) && !isApart(a, b));
-    if (this.likeness) this.joinAlike(this.likeness);
+    if (this.comparer) this.joinAlike(this.comparer);
     return [...new Set(this.storyOf.values())];
   }
 
@@ -77,7 +93,17 @@ export class Stories<T extends Article> {
   }
 
   areAlike(one: Telling[], other: Telling[]): boolean {
-    return this.likeness?.areOneStory(one, other) ?? false;
+    return this.comparer !== null && areOneStory(this.comparer, one, other);
+  }
+
+  /** The items, remembered ones too, that may be about the same event as this one. */
+  nearTo(telling: Telling): Telling[] {
+    return this.near.get(telling) ?? [];
+  }
+
+  /** At least 0 for two stories about one event, and the more the surer. */
+  relatedness(one: Telling[], other: Telling[]): number {
+    return this.comparer ? relatedness(this.comparer, one, other) : -Infinity;
   }
 
   /** The surest tie between `telling` and its story's lead, or else any other item of the story. */
@@ -90,42 +116,52 @@ export class Stories<T extends Article> {
         : null;
     };
     // With likeness at work, a tie to a third item does not explain what it has to do with the lead.
-    const others = this.likeness === null ? story.filter((other) => other !== telling) : [];
+    const others = this.comparer === null ? story.filter((other) => other !== telling) : [];
     const tie = tieTo(lead) ?? others.map(tieTo).find(Boolean);
     if (tie) return tie;
     if (this.declaredKey(telling) !== null) return 'declared';
     const inLeadsLanguage = story.filter(
       (other) => other !== telling && isChinese(other.title) === isChinese(lead.title),
     );
-    const neededMeaning = [[lead], inLeadsLanguage].every((some) => this.likeness?.neededMeaning(telling, some));
-    return neededMeaning ? 'meaning' : 'similar';
+    const isByMeaning = [[lead], inLeadsLanguage].every(
+      (some) => this.comparer && neededMeaning(this.comparer, telling, some),
+    );
+    return isByMeaning ? 'meaning' : 'similar';
   }
 
   /**
    * The words of a story that very many outlets tell seem common, and its items crowd each other out as neighbours.
    * So a large story is counted as one item, and the search goes on for as long as that changes much.
    */
-  private joinAlike(likeness: Likeness): void {
+  private joinAlike(comparer: Comparer): void {
     let counted = Infinity;
     for (let round = 0; round < MOST_ROUNDS; round++) {
       const tellings = this.all.filter((it) => this.story(it).length <= SAMPLE || this.story(it)[0] === it);
       if (tellings.length === counted) return;
       counted = tellings.length;
-      for (const { a, b } of likeness.pairsAmong(tellings)) {
+      for (const { a, b } of this.alikeAmong(comparer.neighboursAmong(tellings))) {
         if (this.storyOf.has(a) && this.storyOf.has(b))
           this.joinIf(a, b, () => this.areAlike(this.story(a), this.story(b)));
-        else if (this.storyOf.has(a)) this.noteResemblance(a, b);
-        else if (this.storyOf.has(b)) this.noteResemblance(b, a);
+        else if (this.storyOf.has(a)) addTo(this.resembles, a, b);
+        else if (this.storyOf.has(b)) addTo(this.resembles, b, a);
       }
     }
   }
 
-  private story(telling: Telling): Telling<T>[] {
-    return this.storyOf.get(telling) ?? [];
+  /** The pairs that may be one story, likeliest first. It notes those that may be about one event. */
+  private alikeAmong(pairs: Iterable<Measures>): Measures[] {
+    const alike: Measures[] = [];
+    for (const pair of pairs) {
+      if (mayBeOneStory(pair)) alike.push(pair);
+      if (!mayBeOneEvent(pair)) continue;
+      addTo(this.near, pair.a, pair.b);
+      addTo(this.near, pair.b, pair.a);
+    }
+    return alike.sort((x, y) => storyMargin(y) - storyMargin(x));
   }
 
-  private noteResemblance(telling: Telling, past: Telling): void {
-    this.resembles.set(telling, [...this.resembled(telling), past]);
+  private story(telling: Telling): Telling<T>[] {
+    return this.storyOf.get(telling) ?? [];
   }
 
   /** Returns whether they are one story afterwards. */

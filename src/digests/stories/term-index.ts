@@ -82,6 +82,17 @@ export class TermIndex {
     return sum;
   }
 
+  /** The most that one ordinary word adds to the similarity of two texts. Names are no ordinary words. */
+  largestOrdinaryShare(a: number, b: number): number {
+    const [termsOfB, weightsOfB] = [this.slice(this.terms, b), this.slice(this.weights, b)];
+    const weightsOfA = this.slice(this.weights, a);
+    return this.slice(this.terms, a).reduce((largest, id, i) => {
+      const isOrdinary = (this.byId[id] as Term).seenInLowerCase;
+      const share = isOrdinary ? (weightsOfA[i] as number) * (weightsOfB[termsOfB.indexOf(id)] ?? 0) : 0;
+      return Math.max(largest, share);
+    }, 0);
+  }
+
   /** Call it after the last `add`. How common a term is goes by the `counted` texts alone. */
   weigh(counted: number[]): void {
     const { terms, weights, starts } = this;

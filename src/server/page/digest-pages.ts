@@ -1,7 +1,7 @@
 import { html } from 'hono/html';
 import type { DigestResult, DigestsResult } from '../../digests/history.js';
-import type { RankedEvent, RankResult } from '../../digests/rank.js';
 import { reasonsFor } from '../../digests/reasons.js';
+import type { RankedEvent, RankResult } from '../../digests/types.js';
 import { controlId, fieldsOf, folded, form, pager, problemList, soft, when } from './controls.js';
 import { itemList } from './item-list.js';
 import type { Html, Viewer } from './viewer.js';

@@ -1,5 +1,5 @@
 import { html } from 'hono/html';
-import type { AlsoIn } from '../../digests/rank.js';
+import type { AlsoIn } from '../../digests/types.js';
 import type { StoreEvent } from '../../items/event.js';
 import { shorten } from '../../util/text.js';
 import { soft, when } from './controls.js';

@@ -1,11 +1,12 @@
 import * as z from 'zod';
 import type { Context } from '../../context/context.js';
-import { decimal, oneOf } from '../../util/typed.js';
+import { decimal, oneOf, text } from '../../util/typed.js';
 import type { Store } from '../api.js';
 import {
   channel,
   channelRequest,
   checked,
+  dateAsText,
   eventId,
   label,
   limit,
@@ -23,6 +24,11 @@ export const rankRequest = z.strictObject({
   limit: limit('How many events. 15 if left out.'),
   offset,
   q: z.string('must be text').optional().describe('Rank only the stories that match this search query.'),
+  since: z
+    .preprocess(dateAsText, text)
+    .optional()
+    .describe('For a review: rank all stored items from this date or span, such as 7d, equally fresh.'),
+  until: z.preprocess(dateAsText, text).optional().describe('The last day of that period. Now if left out.'),
   scores: z
     .preprocess((value) => (value instanceof Map ? Object.fromEntries(value) : value), scoresSchema)
     .optional()

@@ -24,11 +24,11 @@ export const operations: Operations<Store['rules']> = {
     run: async (context, topic) => (await load()).listRules(context, topicOf(context, topic)),
   }),
   add: operation({
-    summary: 'Mute or boost whatever matches, from now on',
+    summary: 'Mute, boost or include whatever matches, from now on',
     route: { name: 'addRule', method: 'POST', path: `${TOPIC}/rules`, status: 201 },
     tool: { name: 'add_rule', effect: 'writes' },
     description:
-      'Make a wish of the user last: "never show me crypto" is a mute, "more about batteries" a boost. Give the words in each language of their sources, joined by OR. The answer says what it hits today.',
+      'Make a wish of the user last: "never show me crypto" is a mute, "more about batteries" a boost, and "only electric cars" an include. Give the words in each language of their sources, joined by OR. The answer says what it hits today.',
     input: addRuleRequest,
     call: (store, { topic, match, dry_run, ...options }) =>
       store.rules.add(topic, match, { ...options, dryRun: dry_run }),
