@@ -109,7 +109,7 @@ export function historyView({ source, attempts, resets }: HistoryResult): string
   rows.push(...resets.map((at) => [at, 'reset']));
   rows.sort(([a], [b]) => String(b).localeCompare(String(a)));
   const heading = ['TIME', 'OUTCOME', 'HTTP', 'MS', 'NEW', 'UPDATED', 'STATUS', 'ERROR'];
-  const kind = source.ranked ? indented('It counts as a hot list.') : [];
+  const kind = source.ranked ? [indented('It counts as a hot list.')] : [];
   return [
     ...sourceTable([source]),
     ...kind,
