@@ -13,6 +13,18 @@ import { FILE_CLOSING, fileOpening, ROW_WRITERS, suitsSkrya } from './layouts.js
 /** Rows written at a time. Each write also lets the event loop turn. */
 const ROWS_AT_ONCE = 250;
 
+type SourcesByKey = Map<SourceKey, SourceState>;
+
+interface Rows {
+  json: Buffer;
+  count: number;
+}
+
+const asRows = (rows: object[]): Rows => ({
+  json: Buffer.from(rows.map((row) => JSON.stringify(row)).join(BETWEEN_EVENTS)),
+  count: rows.length,
+});
+
 /** Makes the text of latest-ingest.json from one snapshot, a piece at a time. */
 export class IngestWriter {
   /** How many have been written so far. */
@@ -36,40 +48,41 @@ export class IngestWriter {
     const sources = this.state.sources.filter(isActive);
     const byKey = new Map(sources.map((state) => [state.source_id, state]));
     yield fileOpening(this.format, topic.id, sources, this.now);
-    const batches =
-      settings.ingest_limit === undefined
-        ? this.currentRefs(sources)
-        : [await this.bestRefs(settings.ingest_limit)];
-    for await (const refs of batches) {
-      this.noteHashes(refs);
-      for (const page of chunks(refs, ROWS_AT_ONCE)) {
-        const { json, count } = await this.rows(page, byKey);
-        if (count > 0) yield Buffer.concat([Buffer.from(this.events === 0 ? '\n' : BETWEEN_EVENTS), json]);
-        this.events += count;
-      }
+    const limit = settings.ingest_limit;
+    const batches = limit === undefined ? this.currentRows(sources, byKey) : [await this.bestRows(limit, byKey)];
+    for await (const { json, count } of batches) {
+      if (count > 0) yield Buffer.concat([Buffer.from(this.events === 0 ? '\n' : BETWEEN_EVENTS), json]);
+      this.events += count;
     }
     yield FILE_CLOSING;
   }
 
-  private async *currentRefs(sources: SourceState[]): AsyncGenerator<ItemRef[]> {
+  private async *currentRows(sources: SourceState[], byKey: SourcesByKey): AsyncGenerator<Rows> {
     const current = sources.filter((state) => isCurrent(state, this.now));
-    for (const some of chunksBySize(current, ROWS_AT_ONCE, (state) => state.item_count))
-      yield await latestRefs(this.tx, some);
+    for (const some of chunksBySize(current, ROWS_AT_ONCE, (state) => state.item_count)) {
+      const refs = await latestRefs(this.tx, some);
+      this.noteHashes(refs);
+      for (const page of chunks(refs, ROWS_AT_ONCE)) yield await this.rows(page, byKey);
+    }
   }
 
-  /** An item that Skrya would drop is never shown, so it would hold its place for ever. */
-  private async bestRefs(limit: number): Promise<ItemRef[]> {
+  private async bestRows(limit: number, byKey: SourcesByKey): Promise<Rows> {
+    const { tx, state, format } = this;
     const { unshownStories } = await import('../digests/rank.js');
-    const isKept = (item: WholeItem): boolean => this.format === 'events' || (item.url !== '' && suitsSkrya(item));
-    const best: ItemRef[] = [];
-    for (const some of chunks(
-      (await unshownStories(this.tx, this.state, this.now)).map(({ lead }) => lead),
-      limit,
-    )) {
-      best.push(...(await this.tx.wholeItems(some)).filter(isKept));
-      if (best.length >= limit) break;
+    const { storyKeys } = await import('./story-keys.js');
+    const leads: WholeItem[] = [];
+    const rows: object[] = [];
+    for (const story of await unshownStories(tx, state, this.now)) {
+      if (rows.length >= limit) break;
+      const [lead] = await tx.wholeItems([story.lead]);
+      // An item that Skrya would drop is never shown, so it would hold its place for ever.
+      if (!lead || (format !== 'events' && (lead.url === '' || !suitsSkrya(lead)))) continue;
+      const row = ROW_WRITERS[format](lead, byKey.get(lead.source_id) as SourceState, state.topic.language);
+      leads.push(lead);
+      rows.push({ ...row, ...(await storyKeys(tx, state, lead, story)) });
     }
-    return best.slice(0, limit);
+    this.noteHashes(leads);
+    return asRows(rows);
   }
 
   private noteHashes(refs: ItemRef[]): void {
@@ -79,10 +92,7 @@ export class IngestWriter {
     }
   }
 
-  private async rows(
-    refs: ItemRef[],
-    sources: Map<SourceKey, SourceState>,
-  ): Promise<{ json: Buffer; count: number }> {
+  private async rows(refs: ItemRef[], sources: SourcesByKey): Promise<Rows> {
     const { tx, format } = this;
     const { language } = this.state.topic;
     const sourceOf = (ref: ItemRef): SourceState => sources.get(ref.source_id) as SourceState;
@@ -93,7 +103,6 @@ export class IngestWriter {
       return { json: await tx.eventsJson(refs, labels), count: refs.length };
     }
     const items = (await tx.wholeItems(refs)).filter(suitsSkrya);
-    const rows = items.map((item) => JSON.stringify(ROW_WRITERS[format](item, sourceOf(item), language)));
-    return { json: Buffer.from(rows.join(BETWEEN_EVENTS)), count: rows.length };
+    return asRows(items.map((item) => ROW_WRITERS[format](item, sourceOf(item), language)));
   }
 }

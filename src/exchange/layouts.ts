@@ -88,4 +88,4 @@ function itemsRow(item: WholeItem, source: SourceState, language: Language): obj
   };
 }
 
-export const ROW_WRITERS = { v1: v1Row, items: itemsRow };
+export const ROW_WRITERS = { events: toEvent, v1: v1Row, items: itemsRow };

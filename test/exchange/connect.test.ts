@@ -85,6 +85,37 @@ test.each([
   },
 );
 
+const MERGER = 'Two harbour ferry lines agree to merge next spring';
+
+test.each(['v1', 'items', 'events'])('a limited export in the %s layout names the outlets', async (format) => {
+  const w = await newsroom({ a: [MERGER], b: [MERGER], c: [MERGER, 'Alone'] });
+  await w.store.connect({ format });
+  const file = w.root.json(LATEST);
+  const [story, alone] = file.items ?? file.events;
+  const [ranked] = await w.rank();
+  expect(story).toMatchObject({ title: MERGER, also_in: ranked.also_in, related: [] });
+  expect(story.sources.map(({ url }) => url)).toEqual([ranked, ...ranked.also_in].map(({ url }) => url));
+  expect(story.sources.map(({ name }) => name).sort()).toEqual(['a', 'b', 'c']);
+  expect(alone).toMatchObject({ sources: [{ name: 'c', url: alone.url }], also_in: [] });
+});
+
+test('a pushed item keeps its own sources, and none of ours when it is listed again', async () => {
+  const w = await newsroom({ a: [MERGER] });
+  await w.store.connect();
+  const sources = [{ name: 'Gazette', url: 'https://gazette.example/1' }];
+  await w.store.ingest('news', { data: { items: [{ title: 'Found', url: 'https://web.example/1', sources }] } });
+  const file = w.root.json(LATEST);
+  expect(file.items.find(({ title }) => title === 'Found').sources).toMatchObject([
+    { url: 'https://web.example/1' },
+    ...sources,
+  ]);
+  w.root.write(LATEST, { ...file, producer: { name: 'web' } });
+  await w.force();
+  const { events } = await w.store.events('news');
+  expect(events.map(({ title }) => title)).toEqual([MERGER, 'Found']);
+  expect([events[1].sources, events[1].also_in, events[1].related]).toEqual([sources, undefined, undefined]);
+});
+
 test('a digest file that is half written is a warning, and is recorded once it is whole', async () => {
   const w = await newsroom({ a: ['One'] });
   await w.store.connect();

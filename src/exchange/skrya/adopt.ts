@@ -19,6 +19,7 @@ import { isAhead, iso } from '../../util/time.js';
 import { asidePath, authorOf } from '../archives.js';
 import { type IngestFile, readIngest } from '../ingest-file.js';
 import { defaultPushedId, entriesOf, pushedSource } from '../pushed-source.js';
+import { withoutStoryKeys } from '../story-keys.js';
 
 /** A file's own timestamp, or else when it was written. Never in the future. */
 export const timeOfFile = (file: IngestFile, stats: Stats, now: number): number =>
@@ -83,7 +84,7 @@ async function takeIn(
   const path = topic.paths.latest;
   const bytes = readInputFile(path, MAX_INGEST_BYTES);
   const file = readIngest(path, bytes);
-  file.items = await withoutOurOwn(context, topic, file);
+  file.items = (await withoutOurOwn(context, topic, file)).map(withoutStoryKeys);
   if (file.writtenByStore && file.items.length === 0) return { warnings: [], keep: null };
 
   const id = defaultPushedId(topic);
