@@ -21,6 +21,7 @@ export type {
 export type { RecordOptions } from './digests/candidates.js';
 export type { ChannelOptions, DigestListOptions, DigestResult, DigestsResult } from './digests/history.js';
 export type { DigestEntry, RecordResult } from './digests/record.js';
+export type { RemoveDigestResult } from './digests/remove.js';
 export type { AddRuleOptions, AddRuleResult, RemoveRuleResult, RulesResult } from './digests/rules/edit-rules.js';
 export type { RankedEvent, RankOptions, RankResult, ScorableEvent, Scorer } from './digests/types.js';
 export type { EmbedOptions, EmbedResult } from './embeddings/embed.js';

@@ -30,6 +30,7 @@ export function addDigestCommands(program: Command): void {
     .option('--until <date>', 'the last day of that period')
     .option('--scores <file>', 'JSON that maps event_id to your own score')
     .option('--repeats <mode>', 'demote, skip, or updates: skip unless the news has changed (default: demote)')
+    .option('--once', 'leave out all that the channel ever showed')
     .option('--channel <name>', 'whose memory to use')
     .option('--id <id>', 'ignore the recorded digest with this id')
     .action((topic, options, command) => {
@@ -59,6 +60,21 @@ export function addDigestCommands(program: Command): void {
             `${it.replaced ? 'Replaced' : 'Recorded'} digest ${it.id} with ${plural(it.recorded, 'event')}.`,
           ),
         ],
+      ),
+    );
+
+  define(
+    digest,
+    'remove <topic> <id>',
+    'forget a digest, so that its stories come again',
+    'digest remove ai 2026-05-17',
+  )
+    .option('--channel <name>', 'default: "default"')
+    .action((topic, id, options, command) =>
+      run(
+        command,
+        (store) => store.digests.remove(topic, id, options),
+        (it) => [printable(`Removed the digest ${it.id}.`)],
       ),
     );
 

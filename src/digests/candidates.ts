@@ -24,6 +24,12 @@ export async function earlierDigests(tx: ReadTx, topicId: string, options: Recor
   return (await tx.digests(topicId)).filter((digest) => digest.channel === channel && digest.digest_id !== id);
 }
 
+/** Digests this close together are pages of one reading, and the first must not make the rest of the news old. */
+const ONE_READING = 3 * HOUR;
+
+export const lastOfEarlierReading = (digests: Digest[], now: number): Digest | undefined =>
+  digests.find((digest) => Date.parse(digest.recorded_at) <= now - ONE_READING);
+
 export interface SourcedItem extends Item {
   source: SourceState;
   pushed: boolean;

@@ -50,6 +50,10 @@ export interface Story extends Recollection {
 export interface Brief {
   /** The channel's, newest first. */
   digests: Digest[];
+  /** What came after this one is new. */
+  last: Digest | undefined;
+  /** Whatever any of the digests showed is a repeat. */
+  once: boolean;
   /** Those in force. */
   rules: Rule[];
   threads: Thread[];
@@ -154,9 +158,9 @@ function neighbourFinder(stories: Stories<Candidate>, all: Story[]): Gathered['n
 export async function gather(tx: ReadTx, state: TopicState, brief: Brief, now: number): Promise<Gathered> {
   const { topic, sources, settings } = state;
   const stories = new Stories<Candidate>(settings.merge_similar, await tx.declaredItems(topic.id));
-  const memory = await Memory.load(tx, stories, brief.digests, state, now);
+  const memory = await Memory.load(tx, stories, brief, state, now);
   const toCandidate = candidateMaker(state, brief, memory);
-  const items = brief.period ? itemsOf(tx, state, brief.period) : candidatesOf(tx, sources, brief.digests[0], now);
+  const items = brief.period ? itemsOf(tx, state, brief.period) : candidatesOf(tx, sources, brief.last, now);
   for await (const item of items) stories.add(toCandidate(item), item.description, item.source);
 
   const vectors = await vectorsFor(tx, settings, stories);

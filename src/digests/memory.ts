@@ -1,6 +1,5 @@
 // What a channel's past digests say about a story.
 
-import type { Settings } from '../config/settings.js';
 import type { TopicState } from '../sources/sync.js';
 import type { Article, Digest, ShownItem } from '../storage/rows/digests.js';
 import type { Item } from '../storage/rows/items.js';
@@ -27,17 +26,15 @@ interface Past {
 }
 
 const MOST_FOR_A_KEY = 32;
+/** With `once`, new items are compared with the digests of at least this many days. */
+const DAYS_COMPARED_ONCE = 7;
 
 /** The same again under a new item id, which happens when a feed without guids or dates edits a text. */
 const eventKey = (item: Article): string => `${item.event_id}\0${item.published_at}`;
 
-/** The digests that make a story a repeat. `digests` are newest first. */
-const repeatWindow = (digests: Digest[], now: number, settings: Settings): Digest[] =>
-  digests.filter(
-    (digest, i) =>
-      i < settings.repeat_window ||
-      (settings.repeat_days > 0 && isAhead(digest.recorded_at, now - settings.repeat_days * DAY)),
-  );
+/** The digests that new items are compared with. `digests` are newest first. */
+const repeatWindow = (digests: Digest[], count: number, days: number, now: number): Digest[] =>
+  digests.filter((digest, i) => i < count || (days > 0 && isAhead(digest.recorded_at, now - days * DAY)));
 
 /** An item that has been edited is remembered as it was shown, and then as it is now. */
 const versionsOf = (item: ShownItem): ShownItem[] =>
@@ -54,18 +51,20 @@ export class Memory {
   private constructor(
     private readonly stories: Stories<Article>,
     private readonly digests: Digest[],
+    private readonly once: boolean,
   ) {}
 
   /** Call it before `stories` are grouped, so that they are compared with the past too. */
   static async load(
     tx: ReadTx,
     stories: Stories<Article>,
-    digests: Digest[],
+    { digests, once }: { digests: Digest[]; once: boolean },
     { sources, settings }: TopicState,
     now: number,
   ): Promise<Memory> {
-    const memory = new Memory(stories, digests);
-    const window = repeatWindow(digests, now, settings);
+    const memory = new Memory(stories, digests, once);
+    const days = Math.max(settings.repeat_days, once ? DAYS_COMPARED_ONCE : 0);
+    const window = repeatWindow(digests, settings.repeat_window, days, now);
     const byKey = new Map(sources.map((state) => [state.source_id, state]));
     const shown = (await tx.shownItems(window)).flatMap(versionsOf);
     for (const items of groupBy(shown, (item) => `${item.digest_seq}/${item.story}`).values()) {
@@ -96,7 +95,8 @@ export class Memory {
         : story.map((it) => this.lastDigestOf.get(itemKey(it.item)) ?? 0);
     const last = numbers.reduce((a, b) => Math.max(a, b));
     const digest = last > 0 ? this.digests.find((it) => it.digest_seq === last) : undefined;
-    return { repeat: told.length > 0, last_shown_at: digest?.recorded_at ?? null };
+    const repeat = told.length > 0 || (this.once && digest !== undefined);
+    return { repeat, last_shown_at: digest?.recorded_at ?? null };
   }
 
   /** The `event_id` of the latest entry that was about the same event as the story. */

@@ -11,7 +11,7 @@ import type { ReadTx } from '../storage/storage.js';
 import { uniqueBy } from '../util/collections.js';
 import type { ConfigProblem } from '../util/errors.js';
 import { StoreError } from '../util/errors.js';
-import { earlierDigests } from './candidates.js';
+import { earlierDigests, lastOfEarlierReading } from './candidates.js';
 import type { Brief, Candidate, Gathered, Story } from './gather.js';
 import { descriptionsOf, gather, includesAmong } from './gather.js';
 import { leadOf } from './lead.js';
@@ -58,11 +58,11 @@ class Ranking {
     private readonly options: CheckedOptions,
     private readonly now: number,
   ) {
-    const { repeats } = options;
+    const { repeats = brief.once ? 'skip' : 'demote' } = options;
     const isReview = brief.period !== null;
     const occasion = {
       now,
-      lastDigestAt: brief.digests[0]?.recorded_at ?? null,
+      lastDigestAt: brief.last?.recorded_at ?? null,
       repeatFactor: state.settings.repeat_factor,
       wantsUpdates: repeats === 'updates',
       isReview,
@@ -79,8 +79,12 @@ class Ranking {
   static async read(tx: ReadTx, state: TopicState, options: CheckedOptions, now: number): Promise<Ranking> {
     const rules = readRules(state.topic, state.sources);
     const threads = readThreads(state.topic);
+    const digests = await earlierDigests(tx, state.topic.id, options);
+    const { once = false } = options;
     const brief = {
-      digests: await earlierDigests(tx, state.topic.id, options),
+      digests,
+      last: once ? lastOfEarlierReading(digests, now) : digests[0],
+      once,
       rules: rules.entries.filter((rule) => isInForce(rule, now)),
       threads: threads.entries,
       period: periodOf(options, now),

@@ -35,6 +35,8 @@ export interface RankOptions extends RecordOptions {
   scores?: Readonly<Record<string, number | null>> | ReadonlyMap<string, number | null> | Scorer;
   /** `updates` drops repeats unless their news has changed. */
   repeats?: 'demote' | 'skip' | 'updates';
+  /** All that the channel ever showed is a repeat, whatever `repeat_window` says, and `repeats` is `skip` by default. */
+  once?: boolean;
 }
 
 /** Another story on the same event. */

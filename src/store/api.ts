@@ -1,6 +1,7 @@
 import type { RecordOptions } from '../digests/candidates.js';
 import type { ChannelOptions, DigestListOptions, DigestResult, DigestsResult } from '../digests/history.js';
 import type { DigestEntry, RecordResult } from '../digests/record.js';
+import type { RemoveDigestResult } from '../digests/remove.js';
 import type { AddRuleOptions, AddRuleResult, RemoveRuleResult, RulesResult } from '../digests/rules/edit-rules.js';
 import type { RankOptions, RankResult } from '../digests/types.js';
 import type { EmbedOptions, EmbedResult } from '../embeddings/embed.js';
@@ -102,6 +103,8 @@ export interface Store {
     list(topic: string, options?: DigestListOptions): Promise<DigestsResult>;
     /** What a digest showed. The latest, if no `id` is given. */
     show(topic: string, id?: string, options?: ChannelOptions): Promise<DigestResult>;
+    /** Forgets a digest, so that its stories are offered again. */
+    remove(topic: string, id: string, options?: ChannelOptions): Promise<RemoveDigestResult>;
   };
 
   readonly rules: {
@@ -175,6 +178,7 @@ export interface Responses {
   removeRule: RemoveRuleResult;
   listDigests: DigestsResult;
   getDigest: DigestResult;
+  removeDigest: RemoveDigestResult;
   getItem: ItemsResult;
   readItems: ItemsResult;
   listThreads: ThreadsResult;

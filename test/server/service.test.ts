@@ -79,6 +79,7 @@ test('each route does its job', async () => {
   await ok('POST /api/sources/preview', { url: server.url('/new') }, { type: 'rss', items: [{}] });
   await ok('POST ~/sources', { url: server.url('/new'), id: 'c' }, { source_id: 'c' });
   await ok(`PATCH ${broken}`, { url: server.url('/other'), enabled: false }, { source: { enabled: false } });
+  await ok('DELETE ~/digests/today', undefined, { id: 'today' });
   await ok('DELETE ~/sources/a', undefined, { source: null });
   expect(schemas.unchecked()).toEqual([]);
   expect(root.json(SOURCES).sources).toMatchObject([

@@ -57,7 +57,14 @@ function storiesHitBy(context: Context, topic: Topic, rule: Rule): Promise<strin
     const unknown = rule.sources?.find((reference) => !state.sources.some((source) => isNamed(source, reference)));
     if (unknown !== undefined) throw unknownSource(topic.id, unknown);
     // As a boost it leaves every story in.
-    const brief = { digests: [], rules: [{ ...rule, action: 'boost' as const }], threads: [], period: null };
+    const brief = {
+      digests: [],
+      last: undefined,
+      once: false,
+      rules: [{ ...rule, action: 'boost' as const }],
+      threads: [],
+      period: null,
+    };
     const { stories } = await gather(tx, state, brief, context.now());
     return stories.flatMap(({ members }) => members.find(({ item }) => item.rules.length > 0)?.item.title ?? []);
   });

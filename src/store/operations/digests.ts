@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import type { Context } from '../../context/context.js';
-import { decimal, oneOf, text } from '../../util/typed.js';
+import { decimal, flag, oneOf, text } from '../../util/typed.js';
 import type { Store } from '../api.js';
 import {
   channel,
@@ -38,6 +38,9 @@ export const rankRequest = z.strictObject({
     .describe(
       'What to do with stories that a recent digest showed. "updates" keeps those whose news has changed. "demote" if left out.',
     ),
+  once: flag
+    .optional()
+    .describe('All that the channel ever showed is a repeat, and repeats are skipped by default.'),
   channel,
   id: label.optional().describe('The id of the digest being made. If it was recorded before, it is ignored.'),
 });
@@ -114,6 +117,17 @@ export const operations: Operations<Store['digests']> = {
       await takeInSkryaDigest(context, topic);
       const { showDigest } = await import('../../digests/history.js');
       return showDigest(context, topicOf(context, topic), given, optionsOf(channelRequest, options));
+    },
+  }),
+  remove: operation({
+    summary: 'Forget a recorded digest, so that its stories are offered again',
+    route: { name: 'removeDigest', method: 'DELETE', path: `${TOPIC}/digests/:id` },
+    input: channelRequest,
+    call: (store, { topic, id, ...options }) => store.digests.remove(topic, id, options),
+    async run(context, topic, id, options) {
+      const given = checked(label, id, 'id');
+      const { removeDigest } = await import('../../digests/remove.js');
+      return removeDigest(context, topicOf(context, topic), given, optionsOf(channelRequest, options));
     },
   }),
 };
