@@ -27,8 +27,9 @@ export async function earlierDigests(tx: ReadTx, topicId: string, options: Recor
 /** Digests this close together are pages of one reading, and the first must not make the rest of the news old. */
 const ONE_READING = 3 * HOUR;
 
+/** One that was cut short does not count, or the stories that it lost would be old. */
 export const lastOfEarlierReading = (digests: Digest[], now: number): Digest | undefined =>
-  digests.find((digest) => Date.parse(digest.recorded_at) <= now - ONE_READING);
+  digests.find((digest) => !digest.cut_short && Date.parse(digest.recorded_at) <= now - ONE_READING);
 
 export interface SourcedItem extends Item {
   source: SourceState;

@@ -16,6 +16,8 @@ import { StoreError } from '../util/errors.js';
 import { shorten } from '../util/text.js';
 import { linkKey } from '../util/web/links.js';
 import { DEFAULT_CHANNEL, earlierDigests } from './candidates.js';
+import type { EntryDetails } from './details.js';
+import { recordedDetails } from './details.js';
 import { itemKey } from './stories/stories.js';
 import type { AlsoIn } from './types.js';
 
@@ -41,7 +43,7 @@ export interface DigestsResult {
   total: number;
 }
 
-export interface DeliveredEvent extends StoreEvent {
+export interface DeliveredEvent extends StoreEvent, EntryDetails {
   /** Its place in the digest, from 1. */
   number: number;
   also_in: AlsoIn[];
@@ -94,7 +96,7 @@ export async function findDigest(
 /** The other items of an entry. A digest of format 2 does not say why they belong to it. */
 export const shownAlsoIn = (lead: ShownItem, story: ShownItem[]): AlsoIn[] =>
   story
-    .filter((other) => other !== lead)
+    .filter((other) => other !== lead && other.related_place === lead.related_place)
     .map((other) => ({
       source_id: plainIdOf(other.source_id),
       event_id: other.event_id,
@@ -119,7 +121,12 @@ function deliveredEvent(
     ...lead,
     description: lead.description ?? stored?.description ?? '',
   };
-  return { ...toEvent(asShown, source, topic.language), number: lead.story, also_in: shownAlsoIn(lead, story) };
+  return {
+    ...toEvent(asShown, source, topic.language),
+    number: lead.story,
+    also_in: shownAlsoIn(lead, story),
+    ...recordedDetails(story, sources),
+  };
 }
 
 export function showDigest(

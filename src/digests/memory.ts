@@ -67,7 +67,10 @@ export class Memory {
     const window = repeatWindow(digests, settings.repeat_window, days, now);
     const byKey = new Map(sources.map((state) => [state.source_id, state]));
     const shown = (await tx.shownItems(window)).flatMap(versionsOf);
-    for (const items of groupBy(shown, (item) => `${item.digest_seq}/${item.story}`).values()) {
+    for (const items of groupBy(
+      shown,
+      (item) => `${item.digest_seq}/${item.story}/${item.related_place}`,
+    ).values()) {
       memory.addStory(
         items.map((item) => stories.remember(item, item.description ?? '', byKey.get(item.source_id))),
       );

@@ -1,18 +1,21 @@
 import { randomUUID } from 'node:crypto';
 import type { Topic } from '../config/topic.js';
 import type { Context } from '../context/context.js';
+import { brokenIn } from '../health/status.js';
 import type { TopicState } from '../sources/sync.js';
 import { readTopic, syncTopic } from '../sources/sync.js';
 import type { DeclaredItem, DigestItem } from '../storage/rows/digests.js';
 import type { ItemKey } from '../storage/rows/items.js';
 import type { ReadTx, WriteTx } from '../storage/storage.js';
-import { isFirstSight } from '../util/collections.js';
+import { isFirstSight, pick } from '../util/collections.js';
 import { iso } from '../util/time.js';
 import type { RecordOptions, SourcedItem } from './candidates.js';
 import { DEFAULT_CHANNEL, earlierDigests } from './candidates.js';
+import type { EntryDetails } from './details.js';
+import { detailsFinder, rankedDetails } from './details.js';
 import { itemKey } from './stories/stories.js';
 import type { OtherTelling } from './tellings.js';
-import { itemsWithIds, otherTellings } from './tellings.js';
+import { hasFewCandidates, itemsWithIds, otherTellings } from './tellings.js';
 
 export interface RecordResult {
   topic_id: string;
@@ -44,20 +47,67 @@ async function entryItems(
   );
 }
 
+/** An entry that is about to be recorded. */
+export interface NewEntry {
+  named: SourcedItem[];
+  /** The leads of related stories that the reader was shown, and so must not get as news later. */
+  related: SourcedItem[];
+  details: EntryDetails;
+}
+
 /** Each story's other tellings are remembered too. They stay repeats however their headlines change later. */
-function itemsToRemember(entries: SourcedItem[][], others: Map<SourcedItem, OtherTelling[]>): DigestItem[] {
-  const seen = new Set(entries.flat().map(itemKey));
-  return entries.flatMap((named, i) => {
+export function itemsToRemember(entries: NewEntry[], others: Map<SourcedItem, OtherTelling[]>): DigestItem[] {
+  const seen = new Set(entries.flatMap(({ named, related }) => [...named, ...related]).map(itemKey));
+  const otherItems = (leads: SourcedItem[]) =>
+    leads
+      .flatMap((item) => others.get(item) ?? [])
+      .filter(({ item }) => isFirstSight(seen, itemKey(item)))
+      .map(({ item, match }) => ({ ...item, delivered: false, match }));
+  return entries.flatMap(({ named, related, details }, i) => {
     const delivered = named.map((item, position) => ({
       ...item,
       delivered: true,
       match: position === 0 ? null : ('declared' as const),
     }));
-    const unnamed = named
-      .flatMap((item) => others.get(item) ?? [])
-      .filter(({ item }) => isFirstSight(seen, itemKey(item)))
-      .map(({ item, match }) => ({ ...item, delivered: false, match }));
-    return [...delivered, ...unnamed].map((item, position) => ({ ...item, story: i + 1, position }));
+    const stories = [
+      [...delivered, ...otherItems(named)],
+      ...related.map((item) => [{ ...item, delivered: false, match: null }, ...otherItems([item])]),
+    ];
+    const kept = JSON.stringify(pick(details, ['section', 'outlet_names', 'related', 'updated']));
+    return stories
+      .flatMap((items, related_place) => items.map((item) => ({ ...item, related_place })))
+      .map((item, position) => ({ ...item, story: i + 1, position, details: position === 0 ? kept : null }));
+  });
+}
+
+/** The lines on broken sources, as a digest keeps them. */
+export function healthNote(state: TopicState, now: number): string | null {
+  const lines = brokenIn(state, now);
+  return lines.length > 0 ? JSON.stringify(lines) : null;
+}
+
+export const newDigestId = (now: number): string => `${iso(now)}-${randomUUID().slice(0, 8)}`;
+
+function describeEntries(
+  state: TopicState,
+  entries: SourcedItem[][],
+  others: Map<SourcedItem, OtherTelling[]>,
+  ranked: Map<string, EntryDetails>,
+  now: number,
+): NewEntry[] {
+  const findDetails = detailsFinder(state, now);
+  const namedIds = new Set(entries.flat().map(({ event_id }) => event_id));
+  return entries.map((named) => {
+    const tellings = named.flatMap((item) => others.get(item) ?? []).map(({ item }) => item);
+    const own = findDetails([...named, ...tellings]);
+    const inRanking = ranked.get(named[0]?.event_id ?? '') ?? own;
+    const details = {
+      ...inRanking,
+      outlet_names: [...new Set([...own.outlet_names, ...inRanking.outlet_names])],
+      related: inRanking.related.filter(({ event_id }) => !namedIds.has(event_id)),
+    };
+    // Nobody knows whether the caller showed the related stories, so they do not become repeats.
+    return { named, related: [], details };
   });
 }
 
@@ -87,12 +137,16 @@ export async function record(
   options: RecordOptions,
   now = context.now(),
 ): Promise<RecordResult> {
-  const { channel = DEFAULT_CHANNEL, id = `${iso(now)}-${randomUUID().slice(0, 8)}` } = options;
-  await syncTopic(context, topic);
-  const { entries, items } = await readTopic(context, topic, async (state, tx) => {
+  const { channel = DEFAULT_CHANNEL, id = newDigestId(now) } = options;
+  // Ranking a large topic again would take far longer than recording it. Its entries then keep no related stories.
+  const isQuick = hasFewCandidates(await syncTopic(context, topic));
+  const ranked = isQuick ? await rankedDetails(context, topic, options) : new Map<string, EntryDetails>();
+  const { entries, items, health } = await readTopic(context, topic, async (state, tx) => {
     const [last] = await earlierDigests(tx, topic.id, options);
     const entries = await entryItems(tx, state, given);
-    return { entries, items: itemsToRemember(entries, await otherTellings(tx, state, entries.flat(), last, now)) };
+    const others = await otherTellings(tx, state, entries.flat(), last, now);
+    const described = describeEntries(state, entries, others, ranked, now);
+    return { entries, items: itemsToRemember(described, others), health: healthNote(state, now) };
   });
 
   const save = async (tx: WriteTx): Promise<RecordResult> => {
@@ -101,6 +155,7 @@ export async function record(
     const digest =
       existing ?? (await tx.addDigest({ topic_id: topic.id, channel, digest_id: id, recorded_at: iso(now) }));
     await tx.setDigestItems(digest, items);
+    await tx.updateDigest(digest, { health });
     const joined = entries.filter((named) => named.length > 1);
     if (joined.length > 0) await tx.declareItems(declarations(joined, await tx.declaredItems(topic.id)));
     return {

@@ -30,6 +30,9 @@ export interface OtherTelling {
   match: Match;
 }
 
+export const hasFewCandidates = ({ sources }: TopicState): boolean =>
+  sources.filter(isActive).reduce((sum, source) => sum + source.item_count, 0) <= FEW_CANDIDATES;
+
 /** Matches a headline that has any two of this one's longest words. */
 function likeHeadline(title: string): Query {
   const words = title.match(/\p{Script=Han}{2}|[^\P{L}\p{Script=Han}]+/gu) ?? [];
@@ -67,8 +70,7 @@ export async function otherTellings(
   now: number,
 ): Promise<Map<SourcedItem, OtherTelling[]>> {
   const { topic, sources, settings } = state;
-  const size = sources.filter(isActive).reduce((sum, source) => sum + source.item_count, 0);
-  const isLarge = size > FEW_CANDIDATES && items.length <= FEW_ITEMS;
+  const isLarge = !hasFewCandidates(state) && items.length <= FEW_ITEMS;
   const pool = isLarge ? await itemsNear(tx, state, items) : candidatesOf(tx, sources, last, now);
 
   const stories = new Stories<SourcedItem>(settings.merge_similar, await tx.declaredItems(topic.id));

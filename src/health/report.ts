@@ -1,11 +1,11 @@
 import type { Language } from '../util/language.js';
-import { plural, printable } from '../util/text.js';
+import { both } from '../util/language.js';
+import { escapeMarkdown, firstLines, plural, printable } from '../util/text.js';
 import { DAY } from '../util/time.js';
 import { causeOf, failingHosts, type Mirrored } from './failing-hosts.js';
 import type { Condition, SourceStatus } from './source-status.js';
 
 interface Phrases {
-  heading: string;
   noSources: string;
   summary: Record<Condition, (count: number, list: string) => string>;
   failures(count: number): string;
@@ -16,11 +16,12 @@ interface Phrases {
   hostFails(count: number, host: string, cause: string): string;
 }
 
+export const HEALTH_HEADING = both('源状态', 'Source status');
+
 const sources = (count: number): string => plural(count, 'source');
 
 const PHRASES: Record<Language, Phrases> = {
   'zh-CN': {
-    heading: '## 源状态',
     noSources: '没有启用的源',
     summary: {
       ok: (count) => `✅ ${count} 个源正常`,
@@ -36,10 +37,9 @@ const PHRASES: Record<Language, Phrases> = {
     failingFor: (name, days) => `${name} 已经连续 ${days} 天拉取失败`,
     failedLast: (name, cause) => `${name} 最近一次拉取失败（${cause}）`,
     hostFails: (count, host, cause) =>
-      `> ${host} 上的 ${count} 个源都失败了（${cause}）。问题在该主机，请先检查它，而不是逐个替换。`,
+      `${host} 上的 ${count} 个源都失败了（${cause}）。问题在该主机，请先检查它，而不是逐个替换。`,
   },
   en: {
-    heading: '## Source status',
     noSources: 'No enabled sources',
     summary: {
       ok: (count) => `✅ ${sources(count)} ok`,
@@ -55,40 +55,69 @@ const PHRASES: Record<Language, Phrases> = {
     failingFor: (name, days) => `${name} has been failing for ${plural(days, 'day')}`,
     failedLast: (name, cause) => `${name} failed its last fetch (${cause})`,
     hostFails: (count, host, cause) =>
-      `> All ${count} sources on ${host} fail (${cause}). Look into that host before you replace any of them.`,
+      `All ${count} sources on ${host} fail (${cause}). Look into that host before you replace any of them.`,
   },
 };
 
 const LINE_ORDER: Condition[] = ['ok', 'degraded', 'error', 'offline', 'expired', 'pending'];
 
-/** Names come from users and feeds, and must not become links, images, HTML or headings. */
-function escapeMarkdown(text: string): string {
-  return printable(text)
-    .replace(/[\\`*[\]~]|(?<![\p{L}\d])_|_(?![\p{L}\d])|^[#+-]|(?<=^\d+)[.)](?!\S)/gu, '\\$&')
-    .replace(/&(?=#?\w+;)/g, '&amp;')
-    .replaceAll('<', '&lt;')
-    .replaceAll('>', '&gt;');
-}
+/** Names come from users and feeds, and must not become markup. */
+type Escape = (text: string) => string;
 
 /** `explained` means that the cause is given once for its whole host. */
-function mention(source: SourceStatus, line: Condition, explained: boolean, language: Language): string {
-  const name = escapeMarkdown(source.name);
+function mention(
+  source: SourceStatus,
+  line: Condition,
+  explained: boolean,
+  language: Language,
+  safe: Escape,
+): string {
+  const name = safe(source.name);
   if (line !== 'degraded' && line !== 'error') return name;
   if (source.consecutive_failures === 0) return `${name}: ${PHRASES[language].recovering}`;
   const cause = line === 'error' && source.last_error && !explained ? `, ${causeOf(source, language)}` : '';
   return `${name}: ${PHRASES[language].failures(source.consecutive_failures)}${cause}`;
 }
 
-function notesOn(source: SourceStatus, now: number, explained: boolean, language: Language): string[] {
+function notesOn(
+  source: SourceStatus,
+  now: number,
+  explained: boolean,
+  language: Language,
+  safe: Escape,
+): string[] {
   const phrases = PHRASES[language];
-  const name = escapeMarkdown(source.name);
+  const name = safe(source.name);
   const days = source.failing_since ? Math.floor((now - Date.parse(source.failing_since)) / DAY) : 0;
   const failedLast = source.status === 'ok' && source.consecutive_failures > 0 && !explained;
   return [
     ...(days > 0 ? [phrases.failingFor(name, days)] : []),
     ...(failedLast ? [phrases.failedLast(name, causeOf(source, language))] : []),
-    ...source.warnings.map(({ message }) => `${name}: ${escapeMarkdown(message)}`),
+    ...source.warnings.map(({ message }) => `${name}: ${safe(message)}`),
   ];
+}
+
+function findings(statuses: SourceStatus[], mirrored: Mirrored, now: number, language: Language, safe: Escape) {
+  const phrases = PHRASES[language];
+  const sorted = statuses.toSorted((a, b) => b.consecutive_failures - a.consecutive_failures);
+  const on = (line: Condition): SourceStatus[] =>
+    sorted.filter((source) => (line === 'offline' ? source.offline_reason !== null : source.condition === line));
+
+  const hosts = failingHosts(sorted, mirrored);
+  const explained = new Set(hosts.flatMap(([, own]) => own));
+  const aboutHosts = hosts.map(([host, own]) =>
+    phrases.hostFails(own.length, safe(host), causeOf(own[0] as SourceStatus, language)),
+  );
+
+  const summary = LINE_ORDER.filter((line) => on(line).length > 0).map((line) => {
+    const mentions = on(line).map((source) => mention(source, line, explained.has(source), language, safe));
+    return phrases.summary[line](mentions.length, mentions.join(', '));
+  });
+  const broken = [...on('degraded'), ...on('error')].find(
+    (source) => source.consecutive_failures > 0 && !explained.has(source),
+  );
+  const notes = sorted.flatMap((source) => notesOn(source, now, explained.has(source), language, safe));
+  return { summary, aboutHosts, broken, notes };
 }
 
 /** The Markdown section that a digest ends with. */
@@ -99,30 +128,24 @@ export function healthReport(
   language: Language,
 ): string {
   const phrases = PHRASES[language];
-  const sorted = statuses.toSorted((a, b) => b.consecutive_failures - a.consecutive_failures);
-  const on = (line: Condition): SourceStatus[] =>
-    sorted.filter((source) => (line === 'offline' ? source.offline_reason !== null : source.condition === line));
-
-  const hosts = failingHosts(sorted, mirrored);
-  const explained = new Set(hosts.flatMap(([, own]) => own));
-  const aboutHosts = hosts.map(([host, own]) =>
-    phrases.hostFails(own.length, escapeMarkdown(host), causeOf(own[0] as SourceStatus, language)),
-  );
-
-  const summary = LINE_ORDER.filter((line) => on(line).length > 0).map((line) => {
-    const mentions = on(line).map((source) => mention(source, line, explained.has(source), language));
-    return phrases.summary[line](mentions.length, mentions.join(', '));
-  });
-  const broken = [...on('degraded'), ...on('error')].find(
-    (source) => source.consecutive_failures > 0 && !explained.has(source),
-  );
-  const notes = sorted.flatMap((source) => notesOn(source, now, explained.has(source), language));
-
+  const { summary, aboutHosts, broken, notes } = findings(statuses, mirrored, now, language, escapeMarkdown);
   const blocks = [
-    [phrases.heading, ...(summary.length > 0 ? summary : [phrases.noSources])].join('\n'),
-    ...aboutHosts,
+    [`## ${HEALTH_HEADING[language]}`, ...(summary.length > 0 ? summary : [phrases.noSources])].join('\n'),
+    ...aboutHosts.map((line) => `> ${line}`),
     broken && phrases.replace(escapeMarkdown(broken.name)),
     notes.map((note) => `- ${note}`).join('\n'),
   ];
   return blocks.filter(Boolean).join('\n\n');
+}
+
+/** The same as plain lines, for a reader with no agent to ask. There are none while nothing is broken. */
+export function brokenLines(
+  statuses: SourceStatus[],
+  mirrored: Mirrored,
+  now: number,
+  language: Language,
+): string[] {
+  if (statuses.every(({ healthy }) => healthy)) return [];
+  const { summary, aboutHosts, notes } = findings(statuses, mirrored, now, language, printable);
+  return firstLines([...summary, ...aboutHosts, ...notes]);
 }

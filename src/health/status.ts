@@ -14,7 +14,7 @@ import { mirroredAmong } from './failing-hosts.js';
 import { type HealthFile, healthFile } from './health-file.js';
 import { type ModelStatus, modelStatus } from './model-status.js';
 import { adviceFor } from './next-step.js';
-import { healthReport } from './report.js';
+import { brokenLines, healthReport } from './report.js';
 import { describeSource, type SourceStatus } from './source-status.js';
 import type { TargetStatus } from './target-status.js';
 import { targetStatuses } from './target-status.js';
@@ -83,6 +83,11 @@ const statusesOf = ({ topic, sources }: TopicState, now: number, language: Langu
 
 export const reportOn = (state: TopicState, now: number, language = state.topic.language): string =>
   healthReport(statusesOf(state, now, language), mirroredAmong(state.topic.sources, state.sources), now, language);
+
+export function brokenIn(state: TopicState, now: number): string[] {
+  const { language, sources } = state.topic;
+  return brokenLines(statusesOf(state, now, language), mirroredAmong(sources, state.sources), now, language);
+}
 
 export function listTopics(context: Context): TopicsResult {
   const topics = selectTopics(context);

@@ -1,7 +1,8 @@
 // All that the rest of the code knows about the database. test/storage/contract.ts holds an implementation to it.
 // Operations take and return sets of rows, because on a server each call is a round trip.
 
-import type { Appearance, DeclaredItem, Digest, DigestItem, ShownItem } from './rows/digests.js';
+import type { DeliveryState } from './rows/deliveries.js';
+import type { Appearance, DeclaredItem, Digest, DigestItem, DigestNotes, ShownItem } from './rows/digests.js';
 import type { Embedding, EmbeddingKey, ModelState, UnembeddedText, VectorSpace } from './rows/embeddings.js';
 import type { ExportState, ImportedFile } from './rows/exchange.js';
 import type {
@@ -62,7 +63,8 @@ export type ReadTx = SourceReads &
   ExchangeReads &
   RetentionReads &
   EmbeddingReads &
-  NotifyReads & { sharedFiles?: SharedFiles };
+  NotifyReads &
+  DeliveryReads & { sharedFiles?: SharedFiles };
 export type WriteTx = ReadTx &
   SourceWrites &
   ItemWrites &
@@ -70,7 +72,8 @@ export type WriteTx = ReadTx &
   ExchangeWrites &
   RetentionWrites &
   EmbeddingWrites &
-  NotifyWrites;
+  NotifyWrites &
+  DeliveryWrites;
 
 export interface SourceReads {
   /** Every topic that the store has seen. */
@@ -165,7 +168,8 @@ export interface DigestReads {
 }
 
 export interface DigestWrites {
-  addDigest(digest: Omit<Digest, 'digest_seq'>): Promise<Digest>;
+  addDigest(digest: Omit<Digest, 'digest_seq' | keyof DigestNotes>): Promise<Digest>;
+  updateDigest(digest: Digest, change: Partial<DigestNotes>): Promise<void>;
   /** Replaces all that the digest had. */
   setDigestItems(digest: Digest, items: readonly DigestItem[]): Promise<void>;
   deleteDigests(digests: readonly Digest[]): Promise<void>;
@@ -226,6 +230,17 @@ export interface NotifyWrites {
   /** Adds or replaces whole rows. */
   saveNotifications(rows: readonly Notification[]): Promise<void>;
   deleteNotifications(rows: readonly Notification[]): Promise<void>;
+}
+
+export interface DeliveryReads {
+  /** In no order. */
+  deliveries(): Promise<DeliveryState[]>;
+}
+
+export interface DeliveryWrites {
+  /** Adds or replaces the whole row. */
+  saveDelivery(state: DeliveryState): Promise<void>;
+  deleteDelivery(state: DeliveryState): Promise<void>;
 }
 
 /** Only a database that several hosts can share has these. The last two are for a write. */

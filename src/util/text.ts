@@ -24,6 +24,15 @@ export const withoutDirectionMarks = (text: string): string => text.replace(DIRE
 /** One line that cannot move the cursor or reorder its neighbours. */
 export const printable = (text: string): string => withoutDirectionMarks(oneLine(text));
 
+/** One line that cannot become a link, an image, HTML or a heading. */
+export function escapeMarkdown(text: string): string {
+  return printable(text)
+    .replace(/[\\`*[\]~]|(?<![\p{L}\d])_|_(?![\p{L}\d])|^[#+-]|(?<=^\d+)[.)](?!\S)/gu, '\\$&')
+    .replace(/&(?=#?\w+;)/g, '&amp;')
+    .replaceAll('<', '&lt;')
+    .replaceAll('>', '&gt;');
+}
+
 /** The first `length` characters, counted in code points. */
 export function cut(text: string, length: number): string {
   if (text.length <= length) return text;

@@ -394,6 +394,8 @@ export function storageContract(name, newDatabase) {
           position: 0,
           match: null,
           delivered: true,
+          related_place: 0,
+          details: null,
         }));
         const add = (digest_id) => tx.addDigest({ topic_id: 't', channel: 'c', digest_id, recorded_at: day(1) });
         const [first, second] = [await add('first'), await add('second')];

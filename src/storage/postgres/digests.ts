@@ -58,6 +58,10 @@ export const digestOperations = (on: Session): DigestReads & DigestWrites => ({
 
   addDigest: async (given) => (await on.orm.insert(digest).values(given).returning())[0] as Digest,
 
+  async updateDigest({ digest_seq }, change) {
+    await on.orm.update(digest).set(change).where(eq(digest.digest_seq, digest_seq));
+  },
+
   async setDigestItems({ digest_seq }, items) {
     await on.orm.delete(digestItem).where(eq(digestItem.digest_seq, digest_seq));
     await insertRows(

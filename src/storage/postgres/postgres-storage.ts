@@ -1,5 +1,6 @@
 import { WholeFile } from '../sqlite/whole-file.js';
 import type { Lock, ReadTx, SqlValue, Storage, WriteOptions, WriteTx } from '../storage.js';
+import { deliveryOperations } from './deliveries.js';
 import { digestOperations } from './digests.js';
 import { embeddingOperations } from './embeddings.js';
 import { nameOf, readOnlyError } from './errors.js';
@@ -33,6 +34,7 @@ const transactionOn = (on: Session): WriteTx => ({
   ...digestOperations(on),
   ...exchangeOperations(on),
   ...notifyOperations(on),
+  ...deliveryOperations(on),
   ...retentionOperations(on),
   ...embeddingOperations(on),
   sharedFiles: sharedFiles(on),

@@ -24,6 +24,7 @@ const TABLES: PgTable[] = [
   schema.declaredItem,
   schema.hostHold,
   schema.notification,
+  schema.delivery,
   schema.embedding,
   schema.embeddingModel,
   retention,

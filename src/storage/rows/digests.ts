@@ -28,7 +28,16 @@ export interface DeclaredItem extends ItemKey {
 /** Where a digest has an item. */
 export type Appearance = Pick<ShownItem, 'digest_seq' | 'source_id' | 'item_id' | 'story' | 'delivered'>;
 
-export interface Digest {
+export interface DigestNotes {
+  /** As a delivery sent it. `null` in a digest that was recorded by ids. */
+  heading: string | null;
+  /** The lines on broken sources at the time, as JSON. `null` if none was broken. */
+  health: string | null;
+  /** Its delivery was given up halfway, and it has only the entries that arrived. */
+  cut_short: boolean;
+}
+
+export interface Digest extends DigestNotes {
   /** Counts up over all topics, in the order of first recording. */
   digest_seq: number;
   topic_id: string;
@@ -47,6 +56,10 @@ export interface DigestItem extends Article {
   delivered: boolean;
   /** `null` in a digest that was recorded in format 2. */
   description: string | null;
+  /** 0 for the entry's own story. From 1, which of the related stories that were sent under it. */
+  related_place: number;
+  /** On an entry's first item: its section, outlets and related stories, as JSON. */
+  details: string | null;
 }
 
 export interface ShownItem extends DigestItem {

@@ -1,8 +1,21 @@
 import type { ErrorKind } from '../../util/failure.js';
 import type { SourceKey, Status } from './sources.js';
 
+/** How the sending of a message stands. */
+export interface Tries {
+  /** After a failure. */
+  next_try_at: string | null;
+  /** While a process is sending it. */
+  claimed_until: string | null;
+  failures: number;
+  /** `null` again once it has been delivered. */
+  last_failure: string | null;
+  /** When it was delivered, or given up. */
+  ended_at: string | null;
+}
+
 /** One change of status, for one target. */
-export interface Notification {
+export interface Notification extends Tries {
   id: string;
   /** Orders the changes. */
   serial: number;
@@ -16,13 +29,4 @@ export interface Notification {
   changed_at: string;
   /** Set for a source that flaps. Until then the change may be overtaken by another. */
   held_until: string | null;
-  /** After a failure. */
-  next_try_at: string | null;
-  /** While a process is sending it. */
-  claimed_until: string | null;
-  failures: number;
-  /** `null` again once it has been delivered. */
-  last_failure: string | null;
-  /** When it was delivered, or given up. */
-  ended_at: string | null;
 }

@@ -60,6 +60,10 @@ export const digestOperations = (on: Connection): DigestReads & DigestWrites => 
 
   addDigest: async (given) => on.orm.insert(digest).values(given).returning().get(),
 
+  async updateDigest({ digest_seq }, change) {
+    on.orm.update(digest).set(change).where(eq(digest.digest_seq, digest_seq)).run();
+  },
+
   async setDigestItems({ digest_seq }, items) {
     on.orm.delete(digestItem).where(eq(digestItem.digest_seq, digest_seq)).run();
     for (const each of items) insertItem(on).run({ ...each, digest_seq });

@@ -204,6 +204,9 @@ export const digest = sqliteTable(
     channel: text().notNull(),
     digest_id: text().notNull(),
     recorded_at: text().notNull(),
+    heading: text(),
+    health: text(),
+    cut_short: flag().default(false),
   },
   (table) => [uniqueIndex('digest_by_id').on(table.topic_id, table.channel, table.digest_id)],
 );
@@ -230,6 +233,8 @@ export const digestItem = sqliteTable(
     position: integer().notNull().default(0),
     match: text().$type<Match>(),
     description: text(),
+    related_place: integer().notNull().default(0),
+    details: text(),
   },
   (table) => [primaryKey({ columns: [table.digest_seq, table.source_id, table.item_id] })],
 );
@@ -286,6 +291,30 @@ export const notification = sqliteTable(
     index('notification_by_source').on(table.source_id),
     index('notification_by_serial').on(table.serial),
   ],
+);
+
+export const delivery = sqliteTable(
+  'delivery',
+  {
+    delivery_id: text().notNull(),
+    topic_id: text().notNull(),
+    schedule: text().notNull(),
+    handled_until: text().notNull(),
+    channel: text(),
+    digest_id: text(),
+    frozen_at: text(),
+    blocks_sent: integer().notNull(),
+    target_id: text(),
+    next_try_at: text(),
+    claimed_until: text(),
+    failures: integer().notNull(),
+    last_failure: text(),
+    ended_at: text(),
+    last_sent_at: text(),
+    failing_since: text(),
+    briefing: text(),
+  },
+  (table) => [primaryKey({ columns: [table.delivery_id, table.topic_id] })],
 );
 
 /** The retention settings that someone last wrote, so that a default never deletes what they meant to keep. */

@@ -4,6 +4,7 @@ import type { Lock, ReadTx, SqlValue, Storage, WriteOptions, WriteTx } from '../
 import { copyDatabase } from './backup.js';
 import { Connection } from './connection.js';
 import { findDamage } from './damage.js';
+import { deliveryOperations } from './deliveries.js';
 import { digestOperations } from './digests.js';
 import { embeddingOperations } from './embeddings.js';
 import { whenUnlocked } from './errors.js';
@@ -27,6 +28,7 @@ const transactionOn = (on: Connection): WriteTx => ({
   ...digestOperations(on),
   ...exchangeOperations(on),
   ...notifyOperations(on),
+  ...deliveryOperations(on),
   ...retentionOperations(on),
   ...embeddingOperations(on),
 });

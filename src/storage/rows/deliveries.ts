@@ -1,0 +1,23 @@
+import type { Tries } from './notifications.js';
+
+/** One delivery of one topic: where its schedule stands, and its latest message. At most one is ever on its way. */
+export interface DeliveryState extends Tries {
+  delivery_id: string;
+  topic_id: string;
+  /** Stands for `at`, `days` and `timezone`, to tell when they were edited. */
+  schedule: string;
+  /** The schedule's times up to this one have been dealt with. */
+  handled_until: string;
+  /** The frozen briefing as JSON, until it is delivered or given up. */
+  briefing: string | null;
+  /** These two name the digest that was recorded with it. */
+  channel: string | null;
+  digest_id: string | null;
+  frozen_at: string | null;
+  /** How many of the briefing's blocks have arrived. */
+  blocks_sent: number;
+  /** The target that was last tried. */
+  target_id: string | null;
+  last_sent_at: string | null;
+  failing_since: string | null;
+}
