@@ -32,11 +32,14 @@ async function withRules(root, rank, plain) {
 const randomVector = (seed) =>
   [...createHash('shake256', { outputLength: 384 }).update(seed).digest()].map((byte) => byte - 127.5);
 
-/** Each text has one of 200 subjects, so that it has close neighbours, as real ones do. */
-function madeUpVector(text) {
-  const own = randomVector(text);
-  const subject = randomVector(`subject ${Math.floor(Math.abs(own[0] * 256 + own[1])) % 200}`);
-  return own.map((value, i) => value + 0.7 * subject[i]);
+/** Each text is loosely tied to one of 200 subjects, and one in five closely to a story of about four texts. */
+function madeUpVector(text, candidates) {
+  const number = createHash('md5').update(text).digest().readUInt32BE();
+  const subject = randomVector(`subject ${number % 200}`);
+  const story = randomVector(
+    number % 5 === 0 ? `story ${number % (5 * Math.round(candidates / 20))}` : `alone ${text}`,
+  );
+  return randomVector(text).map((own, i) => own + story[i] + 0.55 * subject[i]);
 }
 
 async function withVectors(root, candidates) {
@@ -44,7 +47,7 @@ async function withVectors(root, candidates) {
   const without = await memoryOfRank();
   const store = await openStore({
     dataRoot: root,
-    embeddings: { model: 'made-up', embed: async (texts) => texts.map(madeUpVector) },
+    embeddings: { model: 'made-up', embed: async (texts) => texts.map((text) => madeUpVector(text, candidates)) },
   });
   await store.embed();
   const rank = () => milliseconds(() => store.digests.rank('bench'));

@@ -150,8 +150,11 @@ function neighbourFinder(stories: Stories<Candidate>, all: Story[]): Gathered['n
   for (const story of all)
     for (const member of story.members) if (stories.nearTo(member).length > 0) storyOf.set(member, story);
   return (story) => {
-    const near = story.members.flatMap((member) => stories.nearTo(member));
-    return [...new Set(near.flatMap((telling) => storyOf.get(telling) ?? []))].filter((other) => other !== story);
+    const near = new Set<Story>();
+    for (const member of story.members)
+      for (const telling of stories.nearTo(member)) near.add(storyOf.get(telling) ?? story);
+    near.delete(story);
+    return [...near];
   };
 }
 

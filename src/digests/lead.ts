@@ -3,7 +3,7 @@ import type { Language } from '../util/language.js';
 import type { Candidate } from './gather.js';
 import type { Telling } from './stories/article.js';
 import { MIN_HEADLINE_WORDS, wordCount } from './stories/article.js';
-import { YET_TO_HAPPEN } from './stories/differences.js';
+import { YET_TO_HAPPEN } from './stories/headline.js';
 import { tellsResult } from './stories/opposites.js';
 import { isChinese, termsOf, WordReader } from './stories/words.js';
 

@@ -65,9 +65,11 @@ export class Comparer {
     const inOrder = tellings.toSorted((a, b) => a.time - b.time);
     const withVectors = inOrder.filter(({ text }) => this.embedded[text]);
     const vectors = withVectors.map(({ text }) => this.embedded[text] as Embedded);
+    const isFirstSearch = this.meanings === null;
     this.meanings = vectors.length > 0 ? new Meanings([...vectors, ...this.references]) : null;
     for (const [a, b] of this.pairsByWords(inOrder)) yield this.measure(a, b);
-    for (const [a, b] of this.meanings ? nearVectors(this.meanings, vectors) : [])
+    // What is common changes the weights of words, but hardly which vectors are nearest.
+    for (const [a, b] of this.meanings && isFirstSearch ? nearVectors(this.meanings, vectors) : [])
       yield this.measure(withVectors[a] as Telling, withVectors[b] as Telling);
   }
 
@@ -89,7 +91,7 @@ export class Comparer {
   }
 
   signsOfAnotherStep({ a, b }: Measures): number {
-    return signsOfAnotherStep(this.index, this.headline(a), this.headline(b));
+    return signsOfAnotherStep(this.headline(a), this.headline(b));
   }
 
   headlinesOf({ a, b, closeness, inTwoLanguages }: Measures): Pair {

@@ -1,8 +1,21 @@
 // Countries are the one kind of name that the runtime can translate.
+import { groupBy } from '../../util/collections.js';
 
-let finder: { pattern: RegExp; codes: Map<string, string> } | undefined;
+/** Where a text names a country. */
+export interface Mention {
+  code: string;
+  start: number;
+  end: number;
+}
 
-function makeFinder(): NonNullable<typeof finder> {
+type Country = [name: string, code: string];
+
+const NAME_START = /(?<![A-Za-z])[\p{Lu}\p{sc=Han}]/gu;
+const LETTER = /[A-Za-z]/;
+
+let byInitials: Map<string, Country[]> | undefined;
+
+function allCountries(): Country[] {
   const letters = [...'ABCDEFGHIJKLMNOPQRSTUVWXYZ'];
   const regions = letters.flatMap((first) => letters.map((second) => first + second));
   const codes = new Map<string, string>();
@@ -17,17 +30,25 @@ function makeFinder(): NonNullable<typeof finder> {
       }
     }
   }
-  const longestFirst = [...codes.keys()].sort((a, b) => b.length - a.length);
-  return { pattern: new RegExp(`(?<![A-Za-z])(?:${longestFirst.join('|')})(?![A-Za-z])`, 'g'), codes };
+  return [...codes].sort(([a], [b]) => b.length - a.length);
 }
 
-/** The countries that a text names, in Chinese or English, each with its code and its place. */
-export function countriesIn(text: string): { code: string; start: number; end: number }[] {
-  finder ??= makeFinder();
-  const { pattern, codes } = finder;
-  return [...text.matchAll(pattern)].map(({ 0: name, index }) => ({
-    code: codes.get(name) as string,
-    start: index,
-    end: index + name.length,
-  }));
+/** The longest name that starts there. */
+function countryAt(text: string, start: number): Country | undefined {
+  byInitials ??= groupBy(allCountries(), ([name]) => name.slice(0, 2));
+  const possible = byInitials.get(text.slice(start, start + 2));
+  return possible?.find(
+    ([name]) => text.startsWith(name, start) && !LETTER.test(text.charAt(start + name.length)),
+  );
+}
+
+/** The countries that a text names, in Chinese or English. */
+export function countriesIn(text: string): Mention[] {
+  const mentions: Mention[] = [];
+  for (const { index: start } of text.matchAll(NAME_START)) {
+    if (start < (mentions.at(-1)?.end ?? 0)) continue;
+    const [name, code] = countryAt(text, start) ?? [];
+    if (name && code) mentions.push({ code, start, end: start + name.length });
+  }
+  return mentions;
 }

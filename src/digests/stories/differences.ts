@@ -1,8 +1,6 @@
 // Differences that keep two headlines apart however alike they are. A wrong merge hides news.
 
-import { stemmer } from 'stemmer';
 import { groupBy } from '../../util/collections.js';
-import { countriesIn } from './countries.js';
 import { agree } from './figures.js';
 import type { Headline } from './headline.js';
 import { areSynonyms, isNegated, tellsDecision, turnAround } from './opposites.js';
@@ -50,7 +48,7 @@ const differInNegation = ({ a, b, sameness }: Pair): boolean =>
 /** "Here's the latest" is like anything. */
 const sayTooLittle = ({ a, b }: Pair): boolean => Math.min(a.terms.size, b.terms.size) < 2;
 
-function haveOtherRoles({ a: { title: a }, b: { title: b }, sameness }: Pair): boolean {
+function haveOtherRoles({ a, b, sameness }: Pair): boolean {
   return (sameness >= MOSTLY_THE_SAME && swapRoles(a, b)) || passesOn(a, b) || passesOn(b, a);
 }
 
@@ -71,7 +69,7 @@ function haveOtherFigures(pairs: Pair[]): boolean {
 
 function haveOtherCountries(pair: Pair): boolean {
   if (!inTwoLanguages(pair)) return false;
-  const [own = [], others = []] = [pair.a, pair.b].map(({ title }) => countriesIn(title).map(({ code }) => code));
+  const [own = [], others = []] = [pair.a, pair.b].map(({ countries }) => countries.map(({ code }) => code));
   return own.length > 0 && others.length > 0 && !own.some((code) => others.includes(code));
 }
 
@@ -154,12 +152,10 @@ const MOST_SHARED = 1 / 3;
 /** Outlets never word a headline that much alike. Two that differ in one place alone come from one template. */
 function differInOnePlace({ a, b }: Pair): boolean {
   const isHan = a.words.some((word) => word.kind === 'han');
-  const unitsOf = ({ words }: Headline): string[] =>
-    words.flatMap(({ text, kind }) => (kind === 'han' ? [...text] : text));
   const {
     runs: [one, other],
     same,
-  } = differingRuns(unitsOf(a), unitsOf(b));
+  } = differingRuns(a.units, b.units);
   const [shorter, longer] = [Math.min(one.length, other.length), Math.max(one.length, other.length)];
   if (isHan) {
     const common = one.filter((unit) => other.includes(unit)).length;
@@ -167,11 +163,12 @@ function differInOnePlace({ a, b }: Pair): boolean {
     const isAnotherWord = shorter >= LEAST_WORD_CHARACTERS && common < shorter * MOST_SHARED;
     return hasTemplate && isAnotherWord && !areSynonyms(one.join(''), other.join(''));
   }
+  if (same < 2 || longer > 2) return false;
   const [own, others] = [one.filter((it) => a.terms.has(it)), other.filter((it) => b.terms.has(it))];
   const isRewording = own.some((word) =>
     others.some((it) => isShortFor(word, it) || isShortFor(it, word) || areSynonyms(word, it)),
   );
-  return same >= 2 && longer <= 2 && own.length > 0 && others.length > 0 && !isRewording;
+  return own.length > 0 && others.length > 0 && !isRewording;
 }
 
 const CONTRADICTIONS = [
@@ -207,25 +204,11 @@ export function reverse(pair: Pair): boolean {
   return haveOppositeOutcomes(pair) || differInNegation(pair) || haveOtherRoles(pair) || before !== after;
 }
 
-const TIMES = [
-  'Monday Tuesday Wednesday Thursday Friday Saturday Sunday',
-  'January February March April June July August September October November December',
-].map((names) =>
-  names
-    .toLowerCase()
-    .split(' ')
-    .map((name) => stemmer(name)),
-);
-export const YET_TO_HAPPEN =
-  /\b(?:will|would|could|plans?|(?:set|poised|expected|about|ready) to|weighs|considers|ahead of)\b|[将拟]/i;
-
 /** How many signs there are that two items are different steps of one affair. Other days or months count twice. */
-export function signsOfAnotherStep(index: TermIndex, a: Headline, b: Headline): number {
-  const nameOtherTimes = (names: string[]): boolean => {
-    const [inA = [], inB = []] = [a, b].map(({ text }) => names.filter((name) => index.has(text, name)));
+export function signsOfAnotherStep(a: Headline, b: Headline): number {
+  const otherTimes = a.times.filter((inA, kind) => {
+    const inB = b.times[kind] ?? [];
     return inA.length > 0 && inB.length > 0 && !inA.some((name) => inB.includes(name));
-  };
-  return (
-    2 * TIMES.filter(nameOtherTimes).length + Number(YET_TO_HAPPEN.test(a.title) !== YET_TO_HAPPEN.test(b.title))
-  );
+  });
+  return 2 * otherTimes.length + Number(a.isYetToHappen !== b.isYetToHappen);
 }

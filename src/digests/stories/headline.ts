@@ -1,3 +1,6 @@
+import { stemmer } from 'stemmer';
+import type { Mention } from './countries.js';
+import { countriesIn } from './countries.js';
 import type { Figures } from './figures.js';
 import { figuresOf, withDigits } from './figures.js';
 import { outcomesOf } from './opposites.js';
@@ -13,13 +16,26 @@ export interface Headline {
   isChinese: boolean;
   words: Word[];
   terms: Set<string>;
+  /** Its words, and in Chinese its characters. */
+  units: string[];
   /** Each word with the one before it, as `vote_against`. */
   phrases: string[];
   outcomes: number[];
   figures: Figures;
+  countries: Mention[];
+  /** The weekdays, and the months, that it or its summary names. */
+  times: string[][];
+  isYetToHappen: boolean;
   /** Its numbers, by the word that they stand next to: "flight 11", "11th flight". */
   numbers: Map<string, Set<string>>;
 }
+
+const TIMES = [
+  'monday tuesday wednesday thursday friday saturday sunday',
+  'january february march april june july august september october november december',
+].map((names) => names.split(' ').map((name) => stemmer(name)));
+export const YET_TO_HAPPEN =
+  /\b(?:will|would|could|plans?|(?:set|poised|expected|about|ready) to|weighs|considers|ahead of)\b|[将拟]/i;
 
 function numbersOf(words: Word[]): Headline['numbers'] {
   const numbers: Headline['numbers'] = new Map();
@@ -46,9 +62,13 @@ export function readHeadline(index: TermIndex, title: string, text: number): Hea
     isChinese: isChinese(title),
     words,
     terms: new Set(terms),
+    units: words.flatMap((word) => (word.kind === 'han' ? [...word.text] : word.text)),
     phrases,
     outcomes: outcomesOf([...terms, ...phrases, ...words.map((word) => word.text)]),
     figures: figuresOf(inDigits),
+    countries: countriesIn(title),
+    times: TIMES.map((names) => names.filter((name) => index.has(text, name))),
+    isYetToHappen: YET_TO_HAPPEN.test(title),
     numbers: numbersOf(words),
   };
 }

@@ -33,14 +33,10 @@ function meanOf(texts: Embedded[], dimensions: number): Float32Array {
 export class Meanings {
   private readonly means: Float32Array[];
   private readonly scale: number;
-  private readonly first: Float32Array;
-  private readonly second: Float32Array;
 
   /** `texts` stand for the topic. All vectors have one length. */
   constructor(texts: Embedded[]) {
     const dimensions = texts[0]?.vector.length ?? 0;
-    this.first = new Float32Array(dimensions);
-    this.second = new Float32Array(dimensions);
     this.means = [false, true].map((isChinese) =>
       meanOf(
         texts.filter((text) => text.isChinese === isChinese),
@@ -55,22 +51,27 @@ export class Meanings {
     return this.cosine(a, b) * this.scale;
   }
 
-  /** The text's vector without its language's mean. The next call overwrites it. */
-  centred({ vector, unit, isChinese }: Embedded, into = this.first): Float32Array {
-    const mean = this.means[Number(isChinese)] as Float32Array;
-    for (let i = 0; i < into.length; i++) into[i] = (vector[i] as number) * unit - (mean[i] as number);
-    return into;
+  /** Whether the text is above its language's mean in one dimension. Past the last, they start again. */
+  isAboveMean(text: Embedded, dimension: number): boolean {
+    const i = dimension % text.vector.length;
+    return (text.vector[i] as number) * text.unit > (this.meanFor(text)[i] as number);
+  }
+
+  private meanFor({ isChinese }: Embedded): Float32Array {
+    return this.means[Number(isChinese)] as Float32Array;
   }
 
   private cosine(a: Embedded, b: Embedded): number {
-    const one = this.centred(a, this.first);
-    const other = this.centred(b, this.second);
+    const { vector: one, unit: unitOfOne } = a;
+    const { vector: other, unit: unitOfOther } = b;
+    const meanOfOne = this.meanFor(a);
+    const meanOfOther = this.meanFor(b);
     let product = 0;
     let squaresOfOne = 0;
     let squaresOfOther = 0;
     for (let i = 0; i < one.length; i++) {
-      const x = one[i] as number;
-      const y = other[i] as number;
+      const x = (one[i] as number) * unitOfOne - (meanOfOne[i] as number);
+      const y = (other[i] as number) * unitOfOther - (meanOfOther[i] as number);
       product += x * y;
       squaresOfOne += x * x;
       squaresOfOther += y * y;

@@ -24,10 +24,12 @@ const NEGATION = /\b(?:not|no|never|cannot)\b|n['’]t\b|不会|不予|不再|�
 const stemsOf = (words: string): Set<string> =>
   new Set(words.split(' ').map((word) => word.replace(/^[a-z]+/, stemmer)));
 const SIDES = OPPOSITES.map((pair) => pair.map(stemsOf));
+const OUTCOME_WORDS = stemsOf(OPPOSITES.flat().join(' '));
 
 /** For each pair of opposites: 1 or -1 for the side that the headline takes, and 0 for neither or both. */
 export function outcomesOf(terms: string[]): number[] {
-  const takes = (side: Set<string> | undefined): number => Number(terms.some((term) => side?.has(term)));
+  const telling = terms.filter((term) => OUTCOME_WORDS.has(term));
+  const takes = (side: Set<string> | undefined): number => Number(telling.some((term) => side?.has(term)));
   return SIDES.map(([one, other]) => takes(one) - takes(other));
 }
 
@@ -53,12 +55,11 @@ export const tellsResult = (terms: string[]): boolean =>
 export const isNegated = (title: string): boolean => NEGATION.test(title);
 
 const SYNONYMS = [
-  'announce unveil launch release introduce reveal debut present ship 发布 推出 宣布 公布',
-  'die dies dead death 去世 逝世',
-].map(stemsOf);
+  stemsOf('announce unveil launch release introduce reveal debut present ship 发布 推出 宣布 公布'),
+  stemsOf('die dies dead death 去世 逝世'),
+  ...SIDES.flat(),
+];
 
-/** For a stem. Only the verbs that headlines vary most are known. */
-const synonymsOf = (stem: string): string[] =>
-  [...SYNONYMS, ...SIDES.flat()].flatMap((side) => (side.has(stem) ? [...side] : []));
-
-export const areSynonyms = (a: string, b: string): boolean => synonymsOf(a).includes(b);
+/** For two stems. Only the verbs that headlines vary most are known. */
+export const areSynonyms = (a: string, b: string): boolean =>
+  SYNONYMS.some((words) => words.has(a) && words.has(b));

@@ -1,6 +1,6 @@
 // Who does what to whom. To a bag of words, and to a model, "A sues B" is the same as "B sues A".
 import { wordCount } from './article.js';
-import { countriesIn } from './countries.js';
+import type { Headline } from './headline.js';
 
 /** How a headline opens: a country, a Latin word, or two Han characters. */
 interface Subject {
@@ -18,37 +18,35 @@ const LONGEST_ACTION = 3;
 /** A verb that follows its subject is this near the start. */
 const LONGEST_SUBJECT = 24;
 
-function subjectOf(title: string): Subject | null {
-  const [first] = countriesIn(title);
+function subjectOf({ title, countries: [first] }: Headline): Subject | null {
   if (first?.start === 0) return { country: first.code, text: title.slice(0, first.end) };
   const text = OPENING.exec(title)?.[1];
   return text ? { text } : null;
 }
 
-function placeOf({ country, text }: Subject, title: string): number {
-  if (country) return countriesIn(title).find(({ code }) => code === country)?.start ?? -1;
+function placeOf({ country, text }: Subject, { title, countries }: Headline): number {
+  if (country) return countries.find(({ code }) => code === country)?.start ?? -1;
+  if (!title.includes(text)) return -1;
   return title.search(new RegExp(`(?<![A-Za-z])${text.replaceAll('.', '\\.')}(?![A-Za-z])`));
 }
 
-/** What the subject of `title` does to the subject of `other`, or `null` if nothing. */
-function actionOn(title: string, other: string): string | null {
-  const [subject, object] = [subjectOf(title), subjectOf(other)];
+/** What the subject of `headline` does to the subject of `other`, or `null` if nothing. */
+function actionOn(headline: Headline, other: Headline): string | null {
+  const [subject, object] = [subjectOf(headline), subjectOf(other)];
   if (!subject || !object) return null;
-  const between = title.slice(
-    title.indexOf(subject.text) + subject.text.length,
-    Math.max(0, placeOf(object, title)),
-  );
+  const start = headline.title.indexOf(subject.text) + subject.text.length;
+  const between = headline.title.slice(start, Math.max(0, placeOf(object, headline)));
   return NO_ACTION.test(between) || wordCount(between) > LONGEST_ACTION ? null : between;
 }
 
 /** "Israel strikes Iran" and "Iran attacks Israel". */
-export const swapRoles = (a: string, b: string): boolean => actionOn(a, b) !== null && actionOn(b, a) !== null;
+export const swapRoles = (a: Headline, b: Headline): boolean => actionOn(a, b) !== null && actionOn(b, a) !== null;
 
 /** "Lakers beat Celtics" and "Celtics beat Knicks": the object of `a` does the same in `b`, to someone else. */
-export function passesOn(a: string, b: string): boolean {
+export function passesOn(a: Headline, b: Headline): boolean {
   const [, verb, preposition] = VERB.exec(actionOn(a, b) ?? '') ?? [];
   if (!verb) return false;
   const withObject = new RegExp(`(?<![被遭].*)${verb}s?${preposition}(?: the)?(?: ?[A-Z]|\\p{sc=Han}{2})`, 'u');
-  const place = b.search(withObject);
+  const place = b.title.search(withObject);
   return place > 0 && place <= LONGEST_SUBJECT;
 }

@@ -2,7 +2,7 @@
 
 import type { Article, DeclaredItem, Match } from '../../storage/rows/digests.js';
 import type { ItemKey } from '../../storage/rows/items.js';
-import { groupBy } from '../../util/collections.js';
+import { groupBy, isFirstSight } from '../../util/collections.js';
 import type { Origin, Telling } from './article.js';
 import { headlineOf, headlineTellsStory, share, tellingOf } from './article.js';
 import type { Measures, Vectors } from './comparer.js';
@@ -139,12 +139,20 @@ export class Stories<T extends Article> {
       const tellings = this.all.filter((it) => this.story(it).length <= SAMPLE || this.story(it)[0] === it);
       if (tellings.length === counted) return;
       counted = tellings.length;
-      for (const { a, b } of this.alikeAmong(comparer.neighboursAmong(tellings))) {
-        if (this.storyOf.has(a) && this.storyOf.has(b))
-          this.joinIf(a, b, () => this.areAlike(this.story(a), this.story(b)));
-        else if (this.storyOf.has(a)) addTo(this.resembles, a, b);
-        else if (this.storyOf.has(b)) addTo(this.resembles, b, a);
-      }
+      this.joinPairs(this.alikeAmong(comparer.neighboursAmong(tellings)));
+    }
+  }
+
+  private joinPairs(pairs: Measures[]): void {
+    // Many pairs lead to the same two stories, and the answer stays the same until one of them grows.
+    const tried = new Set<string>();
+    const stateOf = (story: Telling[]): string => `${story[0]?.text}:${Math.min(story.length, SAMPLE)}`;
+    const fit = (one: Telling[], other: Telling[]): boolean =>
+      isFirstSight(tried, `${stateOf(one)} ${stateOf(other)}`) && this.areAlike(one, other);
+    for (const { a, b } of pairs) {
+      if (this.storyOf.has(a) && this.storyOf.has(b)) this.joinIf(a, b, () => fit(this.story(a), this.story(b)));
+      else if (this.storyOf.has(a)) addTo(this.resembles, a, b);
+      else if (this.storyOf.has(b)) addTo(this.resembles, b, a);
     }
   }
 

@@ -59,7 +59,11 @@ export class TermIndex {
   }
 
   has(text: number, term: string): boolean {
-    return this.slice(this.terms, text).includes(this.byText.get(term)?.id ?? -1);
+    const id = this.byText.get(term)?.id;
+    const end = this.starts[text + 1] as number;
+    for (let at = this.starts[text] as number; id !== undefined && at < end; at++)
+      if (this.terms[at] === id) return true;
+    return false;
   }
 
   /** A word that nobody has written in lower case may be a name. */
