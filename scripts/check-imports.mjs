@@ -15,6 +15,7 @@ const ORDER = [
   'refresh',
   'upkeep',
   'exchange',
+  'deliveries',
   'threads',
   'digests',
   'items',

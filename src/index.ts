@@ -2,6 +2,7 @@
 // Loading undici blocks for over 100 ms. A host program would rather pay that at start-up than in its first refresh.
 import './fetch/http.js';
 
+export type { DeliverySettings } from './config/deliveries.js';
 export type { NotifyTarget } from './config/notify-targets.js';
 export type { Rule } from './config/rules-file.js';
 export type { IngestFormat, Settings, SettingsOptions } from './config/settings.js';
@@ -18,6 +19,8 @@ export type {
   StatusChange,
   StoreOptions,
 } from './context/options.js';
+export type { SendOptions, SendResult } from './deliveries/by-hand.js';
+export type { FeedOptions, FeedResult, ShowOptions } from './deliveries/recorded.js';
 export type { RecordOptions } from './digests/candidates.js';
 export type { ChannelOptions, DigestListOptions, DigestResult, DigestsResult } from './digests/history.js';
 export type { DigestEntry, RecordResult } from './digests/record.js';
@@ -31,6 +34,7 @@ export type { IngestOptions, IngestResult } from './exchange/ingest.js';
 export { ingestSchema } from './exchange/ingest-file.js';
 export type { ConnectOptions, ConnectResult } from './exchange/skrya/connect.js';
 export type { ImportOptions, ImportResult } from './exchange/skrya/import.js';
+export type { DeliveryStatus } from './health/delivery-status.js';
 export type { HealthFile } from './health/health-file.js';
 export type { SourceStatus } from './health/source-status.js';
 export type {

@@ -2,7 +2,8 @@ import { type Command, Option } from 'commander';
 import { RULE_FIELDS } from '../config/rules-file.js';
 import { readJsonInput } from '../util/files/input-file.js';
 import { plural, printable } from '../util/text.js';
-import { define, repeated, run } from './run.js';
+import { sendView } from './delivery-views.js';
+import { define, EXIT, repeated, run } from './run.js';
 import {
   addedRuleView,
   digestsView,
@@ -14,7 +15,9 @@ import {
 } from './story-views.js';
 
 export function addDigestCommands(program: Command): void {
-  const digest = program.command('digest').description('rank stories, and remember which were delivered');
+  const digest = program
+    .command('digest')
+    .description('rank stories, send them, and remember which were delivered');
 
   define(
     digest,
@@ -86,8 +89,25 @@ export function addDigestCommands(program: Command): void {
 
   define(digest, 'show <topic> [id]', 'show what a digest had; the latest by default', 'digest show ai 2026-05-17')
     .option('--channel <name>', 'default: "default"')
+    .option('--format <format>', 'markdown or html: the text that a reader gets')
     .action((topic, id, options, command) =>
-      run(command, (store) => store.digests.show(topic, id, options), digestView),
+      run(
+        command,
+        (store) => store.digests.show(topic, id, options),
+        (it) => (it.text ? [it.text] : digestView(it)),
+      ),
+    );
+
+  define(digest, 'send <topic>', 'send a briefing now, and record it', 'digest send ai --to morning --dry-run')
+    .requiredOption('--to <id>', 'an entry of "deliver" in store.json')
+    .option('--dry-run', 'print the text, and neither send nor record it')
+    .action((topic, options, command) =>
+      run(
+        command,
+        (store) => store.digests.send(topic, options),
+        sendView,
+        ({ outcome }) => (outcome === 'waiting' || outcome === 'failed' ? EXIT.failed : EXIT.done),
+      ),
     );
 }
 

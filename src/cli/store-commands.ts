@@ -12,7 +12,7 @@ export function addStoreCommands(program: Command): void {
   define(
     program,
     'refresh [topic...]',
-    'fetch what is due, store it, export and prune',
+    'fetch what is due, store it, export, send briefings and prune',
     'refresh',
     'refresh ai --source verge --force',
   )

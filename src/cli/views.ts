@@ -12,6 +12,7 @@ import type { SqlRow } from '../upkeep/sql.js';
 import { groupBy } from '../util/collections.js';
 import { MIB } from '../util/limits.js';
 import { MOST_LISTED, plural, printable, shorten } from '../util/text.js';
+import { deliveriesView } from './delivery-views.js';
 import { type Cell, type Color, table } from './terminal.js';
 
 const COLORS: Record<Standing, Color> = {
@@ -75,7 +76,7 @@ function sourceTable(sources: SourceStatus[]): string[] {
   return [head, ...sources.flatMap((source, i) => [rows[i] ?? '', ...(source.enabled ? notesOn(source) : [])])];
 }
 
-export function statusView({ topics, sources, disabled, notify, embeddings }: StatusResult): string[] {
+export function statusView({ topics, sources, disabled, notify, deliveries, embeddings }: StatusResult): string[] {
   if (topics.length === 0) return ['There are no topics yet. "skrya-store source add <topic> <url>" makes one.'];
   const byTopic = groupBy([...sources, ...disabled], ({ topic_id }) => topic_id);
   const failing = notify
@@ -92,7 +93,7 @@ export function statusView({ topics, sources, disabled, notify, embeddings }: St
     const title = printable(name === topic_id ? topic_id : `${topic_id} (${name})`);
     return [...(i > 0 ? [''] : []), title, ...(own ? sourceTable(own) : ['No sources to show.'])];
   });
-  return failing.length > 0 ? [...tables, '', ...failing] : tables;
+  return [...tables, ...deliveriesView(deliveries), ...(failing.length > 0 ? ['', ...failing] : [])];
 }
 
 export function historyView({ source, attempts, resets }: HistoryResult): string[] {

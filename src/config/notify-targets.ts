@@ -2,7 +2,7 @@ import * as z from 'zod';
 import type { ConfigProblem } from '../util/errors.js';
 import { firstProblems } from '../util/errors.js';
 import { fingerprint } from '../util/hashes.js';
-import { canonical, listOf, oneOf, text } from '../util/typed.js';
+import { canonical, isRecord, listOf, oneOf, text } from '../util/typed.js';
 import { isWebUrl } from '../util/web/links.js';
 import { isMaskedUrl } from './masks.js';
 import { FieldError, Secrets } from './secret-variables.js';
@@ -17,6 +17,7 @@ export const NOTIFY_FORMATS = [
   'feishu',
   'dingtalk',
   'wecom',
+  'email',
 ] as const;
 export type NotifyFormat = (typeof NOTIFY_FORMATS)[number];
 
@@ -29,9 +30,22 @@ export interface NotifyTarget {
   secret?: string;
   /** For `telegram`. */
   chat_id?: string | number;
+  /** These two are for `email`. */
+  from?: string;
+  to?: readonly string[];
   /** Only these topics, by folder or name. */
   topics?: readonly string[];
 }
+
+export interface Access {
+  url: string;
+  secret: string | undefined;
+  chatId: string | undefined;
+  from: string | undefined;
+  to: string[] | undefined;
+}
+
+export type Report = (field: string, message: string) => void;
 
 export interface Target {
   /** From the entry as typed, so that every process agrees on it and it gives no secret away. */
@@ -41,8 +55,14 @@ export interface Target {
   format: NotifyFormat;
   topics: string[] | undefined;
   /** With the variables expanded. `null` in a process that lacks one, which leaves the sending to another. */
-  access: { url: string; secret: string | undefined; chatId: string | undefined } | null;
+  access: Access | null;
 }
+
+/** The keys that a format cannot do without. */
+const NEEDED: Partial<Record<NotifyFormat, ('chat_id' | 'from' | 'to')[]>> = {
+  telegram: ['chat_id'],
+  email: ['from', 'to'],
+};
 
 const targetSchema = z
   .object(
@@ -51,14 +71,18 @@ const targetSchema = z
       format: oneOf(NOTIFY_FORMATS).default('json'),
       secret: text.optional(),
       chat_id: text.optional(),
+      from: text.optional(),
+      to: listOf(text).optional(),
       topics: listOf(text).optional(),
     },
     'must be an object with a "url"',
   )
-  .refine((it) => it.format !== 'telegram' || it.chat_id !== undefined, {
-    path: ['chat_id'],
-    error: 'is missing',
+  .superRefine((entry, context) => {
+    for (const key of NEEDED[entry.format] ?? [])
+      if (!entry[key]?.length) context.addIssue({ code: 'custom', path: [key], message: 'is missing' });
   });
+
+export const TARGET_KEYS = Object.keys(targetSchema.shape);
 
 /** In Standard Webhooks, what follows this is the key in base64. */
 export const WEBHOOK_KEY_PREFIX = 'whsec_';
@@ -66,9 +90,11 @@ export const WEBHOOK_KEY_PREFIX = 'whsec_';
 const BASE64 = /^(?=.)(?:[\w+/-]{4})*(?:[\w+/-]{2,3}={0,2})?$/;
 
 /** The keys that only some formats use. */
-const USED_BY: Record<'secret' | 'chat_id', NotifyFormat[]> = {
+const USED_BY: Record<'secret' | 'chat_id' | 'from' | 'to', NotifyFormat[]> = {
   secret: ['json', 'ntfy', 'feishu', 'dingtalk'],
   chat_id: ['telegram'],
+  from: ['email'],
+  to: ['email'],
 };
 
 function checkedSecret(format: NotifyFormat, secret: string): string {
@@ -82,16 +108,63 @@ function checkedSecret(format: NotifyFormat, secret: string): string {
   return token;
 }
 
-function accessOf({ url, format, secret, chat_id }: z.output<typeof targetSchema>): Target['access'] {
+/** `me@example.com` or `Name <me@example.com>`. */
+const MAILBOX = /^(?:[^\s<>@,;]+@[^\s<>@,;]+|(?:"[^"\p{Cc}]*" ?|[^<>@,;:"\p{Cc}]*)<[^\s<>@,;]+@[^\s<>@,;]+>)$/u;
+
+function checkedMailbox(field: string, mailbox: string): string {
+  if (MAILBOX.test(mailbox)) return mailbox;
+  const several = field === 'to' ? '. Several go in a list' : '';
+  throw new FieldError(field, `must be one address, such as "me@example.com" or "Me <me@example.com>"${several}`);
+}
+
+function checkUrl(format: NotifyFormat, url: string): void {
+  const isSmtp = /^smtps?:\/\//i.test(url);
+  if (format !== 'email') {
+    if (isSmtp) throw new FieldError('format', 'must be "email" for an smtp:// address');
+    if (!isWebUrl(url)) throw new FieldError('url', 'must be a valid http:// or https:// address');
+    return;
+  }
+  const parsed = URL.parse(url);
+  // Anything after the host is most likely the rest of a password.
+  if (isSmtp && parsed?.hostname && ['', '/'].includes(parsed.pathname + parsed.search + parsed.hash)) return;
+  throw new FieldError(
+    'url',
+    'must look like smtps://user:password@host:465, with nothing after the port. In a password, write "/", "?" and "#" as %2F, %3F and %23',
+  );
+}
+
+function accessOf({ url, format, secret, chat_id, from, to }: z.output<typeof targetSchema>): Access {
   const secrets = new Secrets();
+  const mailbox = (field: string, typed: string): string =>
+    checkedMailbox(field, secrets.expand(field, typed, false));
   const access = {
     url: secrets.expand('url', url, true),
     secret: secret && checkedSecret(format, secrets.expand('secret', secret, false)),
     chatId: chat_id && secrets.expand('chat_id', chat_id, false),
+    from: from && mailbox('from', from),
+    to: to?.map((typed) => mailbox('to', typed)),
   };
   if (isMaskedUrl(url)) throw new FieldError('url', 'has "***" in place of a secret. Give the real one');
-  if (!isWebUrl(access.url)) throw new FieldError('url', 'must be a valid http:// or https:// address');
+  checkUrl(format, access.url);
   return access;
+}
+
+/** From an entry under canonical keys, which may have others besides a target's. */
+export function readTarget(given: unknown, number: number, report: Report): Target | null {
+  const { data: entry, error } = targetSchema.safeParse(given);
+  for (const issue of error?.issues ?? []) report(issue.path.join('.'), issue.message);
+  if (!entry) return null;
+  const { url, format, chat_id, topics, to } = entry;
+  for (const key of ['secret', 'chat_id', 'from', 'to'] as const)
+    if (entry[key] && !USED_BY[key].includes(format)) report(key, `is not used by the format ${format}`);
+  const id = fingerprint(JSON.stringify([url, format, chat_id ?? to, topics]));
+  try {
+    return { id, number, format, topics, access: accessOf(entry) };
+  } catch (thrown) {
+    if (!(thrown instanceof FieldError)) throw thrown;
+    report(thrown.field, thrown.message);
+    return { id, number, format, topics, access: null };
+  }
 }
 
 export function readTargets(
@@ -101,33 +174,18 @@ export function readTargets(
   const targets: Target[] = [];
   const problems: ConfigProblem[] = [];
   for (const [i, raw] of entries.entries()) {
-    const report = (field: string, message: string): void =>
+    const report: Report = (field, message) =>
       void problems.push({ file, source: null, field: `notify #${i + 1}${field && `: ${field}`}`, message });
-    const { data: entry, error } = targetSchema.safeParse(canonical(raw));
-    for (const issue of error?.issues ?? []) report(issue.path.join('.'), issue.message);
-    if (!entry) continue;
-    for (const key of Object.keys(canonical(raw) as object))
-      if (!Object.hasOwn(targetSchema.shape, key)) report(key, 'is not a key of a target');
-    const { url, format, chat_id, topics } = entry;
-    for (const key of ['secret', 'chat_id'] as const)
-      if (entry[key] && !USED_BY[key].includes(format)) report(key, `is not used by the format ${format}`);
-    const target: Target = {
-      id: fingerprint(JSON.stringify([url, format, chat_id, topics])),
-      number: i + 1,
-      format,
-      topics,
-      access: null,
-    };
-    targets.push(target);
-    try {
-      target.access = accessOf(entry);
-    } catch (thrown) {
-      if (!(thrown instanceof FieldError)) throw thrown;
-      report(thrown.field, thrown.message);
-    }
+    const given = canonical(raw);
+    for (const key of Object.keys(isRecord(given) ? given : {}))
+      if (!TARGET_KEYS.includes(key)) report(key, 'is not a key of a target');
+    const target = readTarget(given, i + 1, report);
+    if (target) targets.push(target);
   }
   return { targets, problems: firstProblems(problems) };
 }
 
-export const wantsTopic = ({ topics = [] }: Target, topic: { id: string; name: string }): boolean =>
-  topics.length === 0 || topics.some((reference) => isNamed(topic, reference));
+export const wantsTopic = (
+  { topics = [] }: Pick<Target, 'topics'>,
+  topic: { id: string; name: string },
+): boolean => topics.length === 0 || topics.some((reference) => isNamed(topic, reference));

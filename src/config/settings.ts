@@ -7,6 +7,7 @@ import { replaceFile } from '../util/files/atomic.js';
 import { parseJson, readConfigText, readingConfig } from '../util/files/json-file.js';
 import { canonical, decimal, flag, isRecord, listOf, oneOf, text, wholeNumber } from '../util/typed.js';
 import { isNetwork } from '../util/web/addresses.js';
+import { type DeliverySettings, readDeliveries } from './deliveries.js';
 import { type EmbeddingSettings, readEmbeddings } from './embeddings.js';
 import { setProperty } from './json-edit.js';
 import type { NotifyTarget } from './notify-targets.js';
@@ -40,10 +41,17 @@ export interface Settings {
   ingest_limit?: number;
   user_agent: string;
   notify: NotifyTarget[];
+  deliver: DeliverySettings[];
   embeddings?: EmbeddingSettings;
 }
 
 const MANY = 1_000_000;
+
+/** Each entry is checked by itself later, so that a bad one stops no refresh. */
+const entries = <Entry>() =>
+  z
+    .preprocess((value) => (isRecord(value) ? [value] : value), z.array(z.custom<Entry>(), 'must be a list'))
+    .default([]);
 
 /** store.json, and the `settings` option. */
 export const settingsSchema = z.object({
@@ -68,13 +76,8 @@ export const settingsSchema = z.object({
   ),
   ingest_format: oneOf(INGEST_FORMATS).default('events'),
   ingest_limit: wholeNumber(1, 10_000).optional(),
-  // Each target is checked by itself, so that a bad one stops no refresh.
-  notify: z
-    .preprocess(
-      (value) => (isRecord(value) ? [value] : value),
-      z.array(z.custom<NotifyTarget>(), 'must be a list'),
-    )
-    .default([]),
+  notify: entries<NotifyTarget>(),
+  deliver: entries<DeliverySettings>(),
   embeddings: z.custom<EmbeddingSettings>().optional(),
   user_agent: text.refine((it) => /^[ -~]+$/.test(it), 'must be ASCII text').default(`${PRODUCT}/${VERSION}`),
 });
@@ -140,7 +143,11 @@ export function parseSettings(file: string, content: string, overrides?: unknown
         field: key,
         message: 'is not a setting',
       })),
-    ).concat(readTargets(settings.notify, placeOf('notify')).problems, ofEmbeddings),
+    ).concat(
+      readTargets(settings.notify, placeOf('notify')).problems,
+      readDeliveries(settings.deliver, placeOf('deliver')).problems,
+      ofEmbeddings,
+    ),
   };
 }
 

@@ -53,6 +53,8 @@ export interface DigestResult extends DigestInfo {
   topic_id: string;
   /** In delivered order, each with the `event_id`, headline, description and link that it had then. */
   events: DeliveredEvent[];
+  /** With `format`: the digest as its reader gets it. */
+  text?: string;
 }
 
 const infoOf = ({ digest_id, channel, recorded_at }: Digest, items: Appearance[]): DigestInfo => ({
@@ -129,20 +131,20 @@ function deliveredEvent(
   };
 }
 
-export function showDigest(
+export async function digestResult(tx: ReadTx, state: TopicState, digest: Digest): Promise<DigestResult> {
+  const shown = await tx.shownItems([digest]);
+  const stories = [...groupBy(shown, (item) => item.story).values()];
+  const stored = new Map((await tx.itemsByKey(shown)).map((item) => [itemKey(item), item]));
+  const events = stories.map((story) => deliveredEvent(story, stored.get(itemKey(story[0] as ShownItem)), state));
+  return { topic_id: state.topic.id, ...infoOf(digest, shown), events };
+}
+
+export const showDigest = (
   context: Context,
   topic: Topic,
   id: string | undefined,
   options: ChannelOptions,
-): Promise<DigestResult> {
-  return readTopic(context, topic, async (state, tx) => {
-    const digest = await findDigest(tx, topic.id, id, options);
-    const shown = await tx.shownItems([digest]);
-    const stories = [...groupBy(shown, (item) => item.story).values()];
-    const stored = new Map((await tx.itemsByKey(shown)).map((item) => [itemKey(item), item]));
-    const events = stories.map((story) =>
-      deliveredEvent(story, stored.get(itemKey(story[0] as ShownItem)), state),
-    );
-    return { topic_id: topic.id, ...infoOf(digest, shown), events };
-  });
-}
+): Promise<DigestResult> =>
+  readTopic(context, topic, async (state, tx) =>
+    digestResult(tx, state, await findDigest(tx, topic.id, id, options)),
+  );

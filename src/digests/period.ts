@@ -6,7 +6,7 @@ import { isFirstSight } from '../util/collections.js';
 import { endOfDate, startOfDate } from '../util/dates/parse-date.js';
 import { StoreError } from '../util/errors.js';
 import { shorten } from '../util/text.js';
-import { DAY, HOUR, iso, withinYears } from '../util/time.js';
+import { DAY, HOUR, iso, SPAN, withinYears } from '../util/time.js';
 import type { SourcedItem } from './candidates.js';
 import { withSource } from './candidates.js';
 
@@ -16,7 +16,6 @@ export interface Period {
   before?: string;
 }
 
-const SPAN = /^(\d{1,5}) ?(h|d|w)(?:ours?|ays?|eeks?)?$/i;
 const SPAN_UNITS: Record<string, number> = { h: HOUR, d: DAY, w: 7 * DAY };
 const ITEMS_AT_ONCE = 10_000;
 

@@ -1,5 +1,6 @@
 // Everything that only looks at a topic's sources.
 
+import { readDeliveries, unknownTopicWarnings } from '../config/deliveries.js';
 import { readRules } from '../config/rules-file.js';
 import { readThreads } from '../config/threads-file.js';
 import type { Topic } from '../config/topic.js';
@@ -10,6 +11,7 @@ import { forEachTopic, readTopic, requireSource, selectTopics, type TopicState }
 import type { LoggedAttempt } from '../storage/rows/sources.js';
 import type { ConfigProblem } from '../util/errors.js';
 import type { Language } from '../util/language.js';
+import { type DeliveryStatus, deliveryStatuses } from './delivery-status.js';
 import { mirroredAmong } from './failing-hosts.js';
 import { type HealthFile, healthFile } from './health-file.js';
 import { type ModelStatus, modelStatus } from './model-status.js';
@@ -50,9 +52,10 @@ export interface StatusResult {
   /** Whether every enabled source is healthy. A root with no topics is not: it is probably the wrong one. */
   healthy: boolean;
   notify: TargetStatus[];
+  deliveries: DeliveryStatus[];
   /** Only if a model is set. */
   embeddings?: ModelStatus;
-  /** On a shared database: settings and secrets in which this host differs from the others. */
+  /** Topics that a delivery names in vain and, on a shared database, where this host differs from the others. */
   warnings: string[];
   problems: ConfigProblem[];
 }
@@ -111,6 +114,7 @@ export async function status(
     }),
   );
   const sources = done.flat().filter(({ enabled }) => enabled);
+  const { deliveries } = readDeliveries(context.configuration().settings.deliver);
   const disabled = done.flat().filter(({ enabled }) => !enabled);
   return {
     topics: topics.map(infoOf),
@@ -118,8 +122,12 @@ export async function status(
     disabled,
     healthy: topics.length > 0 && sources.every(({ healthy }) => healthy),
     notify: await targetStatuses(context),
+    deliveries: await deliveryStatuses(context, deliveries, topics),
     ...(await modelStatus(context)),
-    warnings: hostWarnings(context.sharing, topics),
+    warnings: [
+      ...hostWarnings(context.sharing, topics),
+      ...(reference === undefined ? unknownTopicWarnings(deliveries, topics) : []),
+    ],
     problems: [...problems, ...inOtherFiles],
   };
 }

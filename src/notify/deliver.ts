@@ -13,46 +13,23 @@ import { linkedAbort } from '../util/abort.js';
 import { groupBy } from '../util/collections.js';
 import { messageOf } from '../util/errors.js';
 import { fingerprint } from '../util/hashes.js';
-import { DAY, isAhead, iso, MINUTE, SECOND } from '../util/time.js';
+import { DAY, isAhead } from '../util/time.js';
 import type { ToldChange } from './message-text.js';
-import { planRetry } from './retry.js';
-import type { Reply } from './send.js';
+import { afterTry, claimed, isClaimed, notHeld } from './queue.js';
 import { send } from './send.js';
+import type { Reply } from './transport.js';
 
 /** Ended rows stay for this long, to tell a flapping source and a failing target by. */
 const KEPT_FOR = 7 * DAY;
-/** A process that dies while sending leaves the message to another after this. */
-const CLAIM = MINUTE;
 /** No topic has this name, so the lock keeps out other senders alone. */
 const LOCK = { topic: '/notify' };
-
-/** Stored times are whole seconds, and a wait must not end early. */
-const notBefore = (time: number): string => iso(Math.ceil(time / SECOND) * SECOND);
-
-/** A target that is to be left alone is held as a feed's host is, so that every process knows. */
-const holdKey = (target: Target): string => `notify ${target.id}`;
-
-async function notHeld(tx: ReadTx, targets: Target[], now: number): Promise<Target[]> {
-  const holds = await tx.hostHolds(targets.map(holdKey));
-  return targets.filter((target) => !isAhead(holds.get(holdKey(target)) ?? null, now));
-}
 
 /** A target's pending rows that go out now. A new change takes older ones along, so that they stay in order. */
 function dueAmong(rows: Notification[], context: Context): Notification[] {
   const now = context.now();
   const ready = rows.filter((row) => !isAhead(row.held_until, now));
-  const isBeingSent = ready.some((row) => isAhead(row.claimed_until, context.sharedNow()));
+  const isBeingSent = ready.some((row) => isClaimed(row, context));
   return !isBeingSent && ready.some((row) => !isAhead(row.next_try_at, now)) ? ready : [];
-}
-
-function afterTry(row: Notification, reply: Reply, now: number): { row: Notification; quietUntil: number | null } {
-  const released = { ...row, claimed_until: null };
-  if (reply.ok) return { row: { ...released, last_failure: null, ended_at: iso(now) }, quietUntil: null };
-  const failures = row.failures + 1;
-  const dueAt = Date.parse(row.held_until ?? row.changed_at);
-  const { retryAt, quietUntil } = planRetry(reply, { failures, dueAt }, now);
-  const next = retryAt === null ? { ended_at: iso(now) } : { next_try_at: iso(retryAt) };
-  return { row: { ...released, ...next, failures, last_failure: reply.answer }, quietUntil };
 }
 
 async function noteReply(
@@ -62,10 +39,10 @@ async function noteReply(
   reply: Reply,
   now: number,
 ): Promise<void> {
-  const outcomes = rows.map((row) => afterTry(row, reply, now));
-  await tx.saveNotifications(outcomes.map(({ row }) => row));
-  const quietUntil = outcomes[0]?.quietUntil;
-  if (quietUntil) await tx.holdHosts([holdKey(target)], notBefore(quietUntil));
+  const tried: Notification[] = [];
+  for (const row of rows)
+    tried.push(await afterTry(tx, target, row, { reply, dueAt: row.held_until ?? row.changed_at, now }));
+  await tx.saveNotifications(tried);
 }
 
 function toldChange(row: Notification, state: SourceState | undefined, topic: Topic): ToldChange {
@@ -106,7 +83,7 @@ async function claim(
 
   const unwanted = due.filter((row) => !wantsTopic(target, topicOf(row)));
   await tx.deleteNotifications([...unwanted, ...all.filter((row) => !isAhead(row.changed_at, now - KEPT_FOR))]);
-  await tx.saveNotifications(rows.map((row) => ({ ...row, claimed_until: iso(context.sharedNow() + CLAIM) })));
+  await tx.saveNotifications(rows.map((row) => claimed(row, context)));
   const states = await tx.sources([...new Set(rows.map((row) => row.source_id))]);
   return { rows, changes: rows.map((row) => toldChange(row, states.get(row.source_id), topicOf(row))) };
 }
@@ -122,7 +99,7 @@ async function deliverTo(context: Context, target: Target, signal: AbortSignal):
     signal,
   );
   await context.storage.write(LOCK, (tx) => noteReply(tx, target, rows, reply, context.now()));
-  return reply.ok
+  return reply.ok && !reply.isPartial
     ? []
     : [`Target ${target.number} (${target.format}) of "notify" was not reached: ${reply.answer}`];
 }

@@ -1,26 +1,19 @@
-// What each service takes, and how it says that it did.
+// How a message to each webhook is addressed and signed, and how the service says that it took it.
 import { createHmac } from 'node:crypto';
-import type { NotifyFormat, Target } from '../config/notify-targets.js';
+import type { Access, NotifyFormat } from '../config/notify-targets.js';
 import { WEBHOOK_KEY_PREFIX } from '../config/notify-targets.js';
-import type { StatusChange } from '../context/options.js';
 import { SECOND } from '../util/time.js';
 
 export interface Message {
-  /** The same on a retry of the same changes. */
+  /** The same on a retry. */
   id: string;
-  /** Cut to the format's size. */
-  text: string;
-  changes: StatusChange[];
+  body: object;
   now: number;
 }
 
-type Access = NonNullable<Target['access']>;
-
 export interface Format {
-  /** How much text it takes, in UTF-8 bytes. A limit in characters is at least as many. */
-  maxBytes: number;
-  /** It may change `url`. */
-  request(message: Message, access: Access, url: URL): { body: object; headers?: Record<string, string> };
+  /** What the request has in place of the message's body, or besides it. It may change `url`. */
+  request?(message: Message, access: Access, url: URL): { body?: object; headers?: Record<string, string> };
   /** For a service that reports errors inside an HTTP 200. */
   accepts?(answer: Record<string, unknown>): boolean;
 }
@@ -46,66 +39,47 @@ export function webhookHeaders(
   };
 }
 
-export const FORMATS: Record<NotifyFormat, Format> = {
+export const FORMATS: Record<Exclude<NotifyFormat, 'email'>, Format> = {
   json: {
-    maxBytes: Infinity,
-    request: ({ id, changes, now }, { secret }) => ({
-      body: { changes },
-      headers: secret ? webhookHeaders(id, secondsOf(now), JSON.stringify({ changes }), secret) : {},
+    request: ({ id, body, now }, { secret }) => ({
+      headers: secret ? webhookHeaders(id, secondsOf(now), JSON.stringify(body), secret) : {},
     }),
   },
-  slack: {
-    // Of 40,000, which leaves room for the escapes.
-    maxBytes: 8000,
-    request: ({ text }) => ({ body: { text: text.replaceAll('&', '&amp;').replaceAll('>', '&gt;') } }),
-  },
+  slack: {},
   discord: {
-    maxBytes: 2000,
-    request({ text }, _, url) {
+    request({ body }, _, url) {
       url.searchParams.set('wait', 'true');
-      return { body: { content: text, allowed_mentions: { parse: [] } } };
+      return { body: { ...body, allowed_mentions: { parse: [] } } };
     },
   },
   telegram: {
-    maxBytes: 4096,
-    request({ text }, { chatId }, url) {
+    request({ body }, { chatId }, url) {
       url.pathname = url.pathname.replace(/(\/bot[^/]+)\/?$/, '$1/sendMessage');
-      return { body: { chat_id: chatId, text } };
+      return { body: { chat_id: chatId, ...body } };
     },
     accepts: (answer) => answer.ok === true,
   },
   ntfy: {
-    maxBytes: 4096,
-    request({ text }, { secret }, url) {
+    request({ body }, { secret }, url) {
       const [, root = '', topic = ''] = /^(.*\/)([^/]+)\/?$/.exec(url.pathname) ?? [];
       url.pathname = root;
-      return {
-        body: { topic, message: text },
-        headers: secret ? { authorization: `Bearer ${secret}` } : undefined,
-      };
+      return { body: { topic, ...body }, headers: secret ? { authorization: `Bearer ${secret}` } : undefined };
     },
   },
   feishu: {
-    // Its 20 KB are for the whole body, in which a quote takes two bytes.
-    maxBytes: 9000,
-    request({ text, now }, { secret }) {
+    request({ body, now }, { secret }) {
       const signed = secret && { timestamp: secondsOf(now), sign: hmac(`${secondsOf(now)}\n${secret}`, '') };
-      return { body: { ...(signed || {}), msg_type: 'text', content: { text } } };
+      return { body: { ...(signed || {}), ...body } };
     },
     accepts: (answer) => answer.code === 0,
   },
   dingtalk: {
-    maxBytes: 9000,
-    request({ text, now }, { secret }, url) {
+    request({ now }, { secret }, url) {
       const signed = secret ? { timestamp: String(now), sign: hmac(secret, `${now}\n${secret}`) } : {};
       for (const [name, value] of Object.entries(signed)) url.searchParams.set(name, value);
-      return { body: { msgtype: 'text', text: { content: text } } };
+      return {};
     },
     accepts: (answer) => answer.errcode === 0,
   },
-  wecom: {
-    maxBytes: 2048,
-    request: ({ text }) => ({ body: { msgtype: 'text', text: { content: text } } }),
-    accepts: (answer) => answer.errcode === 0,
-  },
+  wecom: { accepts: (answer) => answer.errcode === 0 },
 };

@@ -1,5 +1,7 @@
+import type { NotifyFormat } from '../config/notify-targets.js';
 import type { StatusChange } from '../context/options.js';
 import type { Status } from '../storage/rows/sources.js';
+import { pick } from '../util/collections.js';
 import type { Language, Wording } from '../util/language.js';
 import { both } from '../util/language.js';
 import { printable, shorten } from '../util/text.js';
@@ -53,3 +55,26 @@ export function messageText(changes: ToldChange[], maxBytes: number): string {
   }
   return lines.join('\n');
 }
+
+function mailOf(changes: ToldChange[]): object {
+  const [first = ''] = changes.slice(0, 1).flatMap(linesOf);
+  const more = changes.length > 1 ? ` (+${changes.length - 1})` : '';
+  return { subject: `skrya-store: ${first}${more}`, text: messageText(changes, Infinity) };
+}
+
+/** The sizes are in UTF-8 bytes. A limit in characters is at least as many. */
+export const CHANGE_BODIES: Record<NotifyFormat, (changes: ToldChange[]) => object> = {
+  json: (changes) => ({
+    changes: changes.map((change) => pick(change, ['topic_id', 'source_id', 'name', 'from', 'to', 'error'])),
+  }),
+  // Of 40,000, which leaves room for the escapes.
+  slack: (changes) => ({ text: messageText(changes, 8000).replaceAll('&', '&amp;').replaceAll('>', '&gt;') }),
+  discord: (changes) => ({ content: messageText(changes, 2000) }),
+  telegram: (changes) => ({ text: messageText(changes, 4096) }),
+  ntfy: (changes) => ({ message: messageText(changes, 4096) }),
+  // Its 20 KB are for the whole body, in which a quote takes two bytes.
+  feishu: (changes) => ({ msg_type: 'text', content: { text: messageText(changes, 9000) } }),
+  dingtalk: (changes) => ({ msgtype: 'text', text: { content: messageText(changes, 9000) } }),
+  wecom: (changes) => ({ msgtype: 'text', text: { content: messageText(changes, 2048) } }),
+  email: mailOf,
+};

@@ -14,7 +14,7 @@ export interface RetryPlan {
   quietUntil: number | null;
 }
 
-const GIVE_UP_AFTER = DAY;
+export const GIVE_UP_AFTER = DAY;
 const LONGEST_BACKOFF = HOUR;
 const LONGEST_RETRY_AFTER = DAY;
 

@@ -1,3 +1,4 @@
+import { readDeliveries, unknownTopicWarnings } from '../config/deliveries.js';
 import type { Topic } from '../config/topic.js';
 import { sourceIdIn } from '../config/topic.js';
 import type { Context } from '../context/context.js';
@@ -77,6 +78,20 @@ async function foresee(context: Context, tasks: PlannedTask[]): Promise<SourceRe
   return tasks.map((task) => skipped(task.state, task.skip ?? (isHeld(task) ? 'rate_limited' : 'dry_run')));
 }
 
+async function sendBriefings(
+  context: Context,
+  fetched: Topic[],
+  signal: AbortSignal | undefined,
+): Promise<string[]> {
+  const { deliveries } = readDeliveries(context.configuration().settings.deliver);
+  const { deliverDue } = await import('../deliveries/due.js');
+  const isFresh = (topic: Topic): boolean => fetched.some(({ id }) => id === topic.id);
+  return [
+    ...unknownTopicWarnings(deliveries, selectTopics(context)),
+    ...(await deliverDue(context, { isFresh, signal })),
+  ];
+}
+
 export async function refresh(context: Context, options: RefreshOptions): Promise<RefreshResult> {
   const { force = false, dryRun = false, signal } = options;
   const { settings } = context.configuration();
@@ -117,6 +132,9 @@ export async function refresh(context: Context, options: RefreshOptions): Promis
   }
 
   warnings.push(...(await embedNewItems(context, touched, signal)));
+  // With one source fetched, the others may be hours behind.
+  if (settings.deliver.length > 0)
+    warnings.push(...(await sendBriefings(context, source === undefined ? touched : [], signal)));
   warnings.push(...(await prune(context, { archives: false })).warnings);
   return { results, offline: isWhollyOffline(results), problems, warnings };
 }

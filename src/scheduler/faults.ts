@@ -2,7 +2,7 @@ import type { Storage } from '../storage/storage.js';
 import { codeOf, explainFileError, messageOf } from '../util/errors.js';
 import { callListener } from '../util/listeners.js';
 
-export type Step = 'plan' | 'fetch' | 'export' | 'notify' | 'prune';
+export type Step = 'plan' | 'fetch' | 'export' | 'notify' | 'deliver' | 'prune';
 
 /** What is going wrong in the scheduler, by the step at which it does. Only a success of that step clears it. */
 export class Faults {

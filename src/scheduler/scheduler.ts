@@ -5,6 +5,7 @@ import type { TopicState } from '../sources/sync.js';
 import { linkedAbort } from '../util/abort.js';
 import { BackgroundEmbedding } from './background-embedding.js';
 import { CurrentPlan } from './current-plan.js';
+import { Delivering } from './delivering.js';
 import { Faults } from './faults.js';
 import { Fetching } from './fetching.js';
 import { Housekeeping } from './housekeeping.js';
@@ -19,7 +20,7 @@ export interface SchedulerOptions {
 export interface Scheduler {
   /** False once it has stopped, and while it cannot read store.json, use the database or export. */
   readonly healthy: boolean;
-  /** Looks for work now, and resolves when that work is done and exported. */
+  /** Looks for work now, and resolves when that work is done, exported and sent. */
   runNow(): Promise<void>;
   /** Aborts the fetches under way, frees their leases and writes the files a last time. */
   stop(): Promise<void>;
@@ -33,6 +34,7 @@ export function startScheduler(context: Context, { onWarning, onError }: Schedul
   const { signal } = stopping.controller;
   const faults = new Faults(context.storage, onError);
   const housekeeping = new Housekeeping(context, faults, signal, onWarning);
+  const delivering = new Delivering(context, faults, signal, onWarning);
   const embedding = new BackgroundEmbedding(context, signal, onWarning);
   function onTopics(states: TopicState[]): Promise<void> {
     embedding.use(states[0]?.settings.embeddings);
@@ -51,6 +53,7 @@ export function startScheduler(context: Context, { onWarning, onError }: Schedul
       await tick();
       housekeeping.start(!fetching.isIdle);
       embedding.start();
+      delivering.start(!fetching.isIdle || fetching.catchingUp);
       await sleep(TICK_MS, undefined, { signal }).catch(() => {});
     }
   }
@@ -68,6 +71,7 @@ export function startScheduler(context: Context, { onWarning, onError }: Schedul
     } while (fetching.catchingUp && faults.none && !signal.aborted);
     if (!signal.aborted) await exportNow();
     if ((await embedding.finish()) && !signal.aborted) await exportNow();
+    await delivering.finish();
   }
 
   async function stop(): Promise<void> {
@@ -76,6 +80,7 @@ export function startScheduler(context: Context, { onWarning, onError }: Schedul
     await embedding.close();
     await looping;
     await fetching.finished();
+    await delivering.finish();
     await exportNow();
   }
 

@@ -43,7 +43,9 @@ export function guard(token: string | undefined): MiddlewareHandler {
       req.path !== '/healthz' &&
       !isToken(offeredToken(req.header('authorization')), token)
     ) {
-      const challenge = `${req.path.startsWith('/api/') ? 'Bearer' : 'Basic'} realm="skrya-store"`;
+      // A feed reader, like a browser, sends its login only when it is asked for a Basic one.
+      const isForPrograms = req.path.startsWith('/api/') && !req.path.endsWith('.atom');
+      const challenge = `${isForPrograms ? 'Bearer' : 'Basic'} realm="skrya-store"`;
       const detail =
         'Send SKRYA_STORE_TOKEN as a bearer token or, in a browser, as the password with any user name.';
       return problem(401, 'unauthorized', detail, { 'www-authenticate': challenge });

@@ -7,8 +7,8 @@ import { isSecretName, secretsInUrl } from '../util/web/secrets.js';
 /** Messages mask every header's value. These alone are known to be no secret. */
 const PLAIN_HEADER =
   /^(?:(?:accept|content_|if_|sec_|x_forwarded_)\w*|\w+_version|user_agent|referer|origin|host|from|connection|te|prefer|priority|range|cache_control|pragma|dnt|x_real_ip|x_requested_with)$/;
-/** All else under `notify` is, or may be, a target's address or secret. */
-const PLAIN_TARGET_KEYS = ['format', 'topics', 'chat_id'];
+/** All else under `notify` and `deliver` is, or may be, a target's address or secret. */
+const PLAIN_TARGET_KEY = /^(?:format|topics|chat_id|from|to|id|at|days|timezone|limit|since|channel)$/;
 const LOGIN = /\/\/[^\s"/:@]{1,100}:[^\s"/]{1,200}@/;
 /** A login with no scheme before it. It needs a host, which the selector `a:first-child@href` lacks. */
 const BARE_LOGIN = /(?:^|["\s])(?!mailto:|contact:|email:)[\w.%+-]{1,100}:[^\s"/]{1,200}@[\w-]{1,100}[.:/]/i;
@@ -47,7 +47,8 @@ function isCredential(keys: string[], value: string): boolean {
   const key = keys.at(-1) ?? '';
   const typed = withoutVariables(value);
   if (showsCredential(typed)) return true;
-  if (keys[0] === 'notify') return !PLAIN_TARGET_KEYS.includes(key) && typed === value && value.trim() !== '';
+  if (keys[0] === 'notify' || keys[0] === 'deliver')
+    return !PLAIN_TARGET_KEY.test(key) && typed === value && value.trim() !== '';
   if (keys[0] === 'embeddings' && key === 'key' && typed === value) return value.trim() !== '';
   if (keys.some((it) => /^headers?$/.test(it))) return isSecretHeader(key, typed);
   if (/^(?:route|instance|instance_urls)$/.test(key)) return RSSHUB_KEY.test(typed);

@@ -1,3 +1,5 @@
+import type { SendOptions, SendResult } from '../deliveries/by-hand.js';
+import type { FeedOptions, FeedResult, ShowOptions } from '../deliveries/recorded.js';
 import type { RecordOptions } from '../digests/candidates.js';
 import type { ChannelOptions, DigestListOptions, DigestResult, DigestsResult } from '../digests/history.js';
 import type { DigestEntry, RecordResult } from '../digests/record.js';
@@ -56,7 +58,7 @@ export interface Store {
   /** What opening it found, such as signs that an earlier database was lost. */
   readonly warnings: readonly string[];
 
-  /** Fetches what is due, stores it, exports and prunes. A source that fails is a result, not an error. */
+  /** Fetches what is due, stores it, exports, sends the briefings that are due, and prunes. A source that fails is a result, not an error. */
   refresh(options?: RefreshOptions): Promise<RefreshResult>;
   topics(): Promise<TopicsResult>;
   /** Every source of one topic, or of all. */
@@ -102,7 +104,11 @@ export interface Store {
     record(topic: string, eventIds: readonly DigestEntry[], options?: RecordOptions): Promise<RecordResult>;
     list(topic: string, options?: DigestListOptions): Promise<DigestsResult>;
     /** What a digest showed. The latest, if no `id` is given. */
-    show(topic: string, id?: string, options?: ChannelOptions): Promise<DigestResult>;
+    show(topic: string, id?: string, options?: ShowOptions): Promise<DigestResult>;
+    /** Ranks, writes, sends and records a briefing now, as an entry of `deliver` in store.json says. */
+    send(topic: string, options: SendOptions): Promise<SendResult>;
+    /** The recorded digests as an Atom feed. */
+    feed(topic: string, options?: FeedOptions): Promise<FeedResult>;
     /** Forgets a digest, so that its stories are offered again. */
     remove(topic: string, id: string, options?: ChannelOptions): Promise<RemoveDigestResult>;
   };
@@ -178,6 +184,7 @@ export interface Responses {
   removeRule: RemoveRuleResult;
   listDigests: DigestsResult;
   getDigest: DigestResult;
+  getDigestFeed: string;
   removeDigest: RemoveDigestResult;
   getItem: ItemsResult;
   readItems: ItemsResult;

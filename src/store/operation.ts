@@ -25,7 +25,7 @@ export interface Offer<Input extends z.ZodObject = z.ZodObject, Name extends key
   /** The query of a GET, or else the body. */
   input?: Input;
   /** From a request to the method. `topic` and `id` are there if the route's path or the tool has them. */
-  call(store: Store, request: z.output<Input> & { topic: string; id: string }): Promise<Responses[Name]>;
+  call(store: Store, request: z.output<Input> & { topic: string; id: string }): Promise<Responses[Name] & object>;
 }
 
 /** A method's work: it checks its arguments, loads its feature, and calls it. */

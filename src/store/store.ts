@@ -97,7 +97,10 @@ function createStore(context: Context): Store {
       () => import('./operations/sources.js'),
       ['add', 'replace', 'preview', 'update', 'enable', 'disable', 'remove', 'reset', 'history'],
     ),
-    digests: methods(() => import('./operations/digests.js'), ['rank', 'record', 'list', 'show', 'remove']),
+    digests: methods(
+      () => import('./operations/digests.js'),
+      ['rank', 'record', 'list', 'show', 'remove', 'send', 'feed'],
+    ),
     rules: methods(() => import('./operations/rules.js'), ['add', 'list', 'remove']),
     threads: methods(() => import('./operations/threads.js'), ['add', 'list', 'remove', 'show']),
     notify: methods(() => import('./operations/notify.js'), ['test']),

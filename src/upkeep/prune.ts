@@ -40,6 +40,11 @@ async function pruneEmbeddings(context: Context): Promise<void> {
   if (unused.length > 0) await (await import('../embeddings/saving.js')).deleteUnused(context, unused);
 }
 
+async function pruneDeliveries(context: Context): Promise<void> {
+  const states = await context.storage.read((tx) => tx.deliveries());
+  if (states.length > 0) await (await import('../deliveries/leftovers.js')).pruneLeftovers(context);
+}
+
 export async function prune(context: Context, { dryRun = false, archives = true }): Promise<PruneResult> {
   const { settings, warnings: aboutRetention } = await applyRetention(context, { dryRun });
   const since = keepSince(context.now(), settings);
@@ -71,6 +76,7 @@ export async function prune(context: Context, { dryRun = false, archives = true 
   }
   // Finding unused vectors reads every item, so a refresh does it only when some have gone.
   if (!dryRun && (archives || deleted.items > 0)) await pruneEmbeddings(context);
+  if (!dryRun) await pruneDeliveries(context);
   if (!dryRun) await context.storage.compact();
   return {
     dry_run: dryRun,

@@ -3,6 +3,9 @@ export const MINUTE = 60 * SECOND;
 export const HOUR = 60 * MINUTE;
 export const DAY = 24 * HOUR;
 
+/** A length of time as people type it: `7d`, `36 hours`. */
+export const SPAN = /^(\d{1,5}) ?(h|d|w)(?:ours?|ays?|eeks?)?$/i;
+
 /** UTC to the second: the one form of time in the database and the files. It sorts as text. */
 export const iso = (ms: number): string => `${new Date(ms).toISOString().slice(0, 19)}Z`;
 

@@ -2,6 +2,7 @@ import { copyFileSync, cpSync, readFileSync } from 'node:fs';
 import { gunzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { copyStore } from '../../src/index.js';
+import { desk, manyStories, storiesIn } from '../deliveries/desk.js';
 import { newsroom } from '../helpers/briefing.js';
 import { command, PROJECT } from '../helpers/command.js';
 import { vectorOf } from '../helpers/model.js';
@@ -17,6 +18,21 @@ const answersOf = async (store) => [
   await store.search('芯片'),
   await store.sources.history('news', 'a'),
 ];
+
+test('a briefing that is halfway out moves with the store, and back', async () => {
+  const d = await desk({ a: manyStories(30) }, { format: 'wecom', limit: 30 }, { databaseUrl: '' });
+  d.hook.fault = (n) => (n === 2 ? [500, ''] : undefined);
+  await d.send();
+  await d.store.close();
+  await copyStore({ dataRoot: d.root.path, to: d.root.databaseUrl });
+  const moved = await d.root.open({ clock: d.clock });
+  const restored = dataRoot();
+  for (const name of ['topics', 'store.json']) cpSync(d.root.file(name), restored.file(name), { recursive: true });
+  copyFileSync((await moved.backup(d.root.file('backup.sqlite'))).file, restored.file('store.sqlite'));
+  const store = await restored.open({ clock: d.clock, databaseUrl: '' });
+  await store.digests.send('news', { to: 'morning' });
+  expect(storiesIn(d.hook.got).sort((a, b) => a - b)).toEqual([...Array(30).keys()]);
+});
 
 test('a store goes into PostgreSQL and back out as a backup, and gives the same answers', async () => {
   const w = await newsroom(

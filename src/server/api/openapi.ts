@@ -46,7 +46,7 @@ function operationOf(route: Route, response: object): object {
     responses: {
       [route.status ?? 200]: {
         description: route.summary,
-        content: { 'application/json': { schema: response } },
+        content: { [route.mediaType ?? 'application/json']: { schema: response } },
       },
       ...(route.cached && { 304: { description: 'The ETag in If-None-Match is still current' } }),
       default: {

@@ -24,6 +24,8 @@ export interface Route<
   query?: Query;
   body?: Body;
   status?: 201;
+  /** Of the answer, if that is not JSON. */
+  mediaType?: string;
   /** Whether it answers with an ETag, and with 304 to If-None-Match. */
   cached?: true;
   handle(call: Call<z.output<Query>, z.output<Body>>): Promise<Responses[Operation] | Response>;

@@ -5,12 +5,15 @@ import { ingestSchema } from '../../exchange/ingest-file.js';
 import { eventsRequest } from '../../store/arguments.js';
 import { OFFERS } from '../../store/offers.js';
 import { type Offer, SOURCE, TOPIC } from '../../store/operation.js';
+import { feedRequest } from '../../store/operations/digests.js';
 import { pushRequest } from '../../store/operations/exchange.js';
 import { replaceRequest, updateRequest } from '../../store/operations/sources.js';
 import type { SourceEditResult } from '../../subscriptions/edit.js';
 import { StoreError } from '../../util/errors.js';
 import { etagOf, isCached, jsonAnswer } from '../etag.js';
 import { type Call, type Route, route } from './route.js';
+
+const ATOM = 'application/atom+xml';
 
 const patchRequest = replaceRequest.partial().extend(updateRequest.shape);
 
@@ -95,6 +98,23 @@ export const ROUTES: Route[] = [
     operation: 'getItem',
     summary: 'One item in full, by its event_id',
     handle: ({ store, path: { topic, id } }) => store.item(topic, id),
+  }),
+  route({
+    method: 'GET',
+    path: `${TOPIC}/digests.atom`,
+    operation: 'getDigestFeed',
+    summary: 'The recorded digests as an Atom feed, one entry a digest',
+    query: feedRequest,
+    mediaType: ATOM,
+    cached: true,
+    async handle({ store, path: { topic }, query, ifNoneMatch }) {
+      const { xml } = await store.digests.feed(topic, query);
+      const etag = etagOf(xml);
+      const headers = { etag, 'content-type': `${ATOM}; charset=utf-8` };
+      return isCached(ifNoneMatch, etag)
+        ? new Response(null, { status: 304, headers })
+        : new Response(xml, { headers });
+    },
   }),
   route({
     method: 'PATCH',

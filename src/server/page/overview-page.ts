@@ -6,6 +6,7 @@ import type { StatusResult, TopicInfo } from '../../health/status.js';
 import { groupBy } from '../../util/collections.js';
 import { normalize, shorten } from '../../util/text.js';
 import { controlId, fieldsOf, folded, form, problemList, soft } from './controls.js';
+import { deliveryList } from './delivery-list.js';
 import type { Page } from './layout.js';
 import { selectorFields } from './selector-fields.js';
 import { dot, isKept, placeOf, sourceTable } from './source-table.js';
@@ -104,7 +105,7 @@ export function overviewPage(status: StatusResult, dataRoot: string, viewer: Vie
     embeddings?.last_error &&
     html`<section><p class="cause">${say('部分条目没有向量，只按措辞比较：', 'Some items have no vector, and are compared by their words. ')}${embeddings.last_error}</p></section>`;
   const forms = html`<p class="soft">${say('数据目录：', 'Data root: ')}<code>${dataRoot}</code></p>${addForms(topics, viewer)}`;
-  const content = html`${all.length > 0 && finder(all, viewer)}${problemList(problems, viewer)}${failingTargets}${failingModel}
+  const content = html`${all.length > 0 && finder(all, viewer)}${problemList(problems, viewer)}${failingTargets}${failingModel}${deliveryList(status.deliveries, viewer)}
 <section>${folded(say('添加源', 'Add sources'), isAdding, forms)}</section>
 ${
   topics.length > 0 &&

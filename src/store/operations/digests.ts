@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import type { Context } from '../../context/context.js';
-import { decimal, flag, oneOf, text } from '../../util/typed.js';
+import { decimal, flag, oneOf, text, wholeNumber } from '../../util/typed.js';
 import type { Store } from '../api.js';
 import {
   channel,
@@ -60,6 +60,14 @@ const recordRequest = z.strictObject({
 });
 const recordOptions = recordRequest.omit({ event_ids: true });
 const digestsRequest = channelRequest.extend(pageRequest.shape);
+const showRequest = channelRequest.extend({
+  format: oneOf(['markdown', 'html']).optional().describe('Adds "text", the digest as its reader gets it.'),
+});
+const sendRequest = z.strictObject({ to: label, dryRun: flag.optional() });
+export const feedRequest = z.strictObject({
+  channel: label.optional().describe("Only this channel's digests. All if left out."),
+  limit: wholeNumber(1, 200).optional().describe('How many of the newest. 30 if left out.'),
+});
 
 /** A reader asks about "number 3" right after Skrya's digest, which no refresh may have recorded yet. */
 export async function takeInSkryaDigest(context: Context, topic: string): Promise<void> {
@@ -109,16 +117,28 @@ export const operations: Operations<Store['digests']> = {
   show: operation({
     summary: 'What a digest showed. The id "latest" stands for the newest',
     route: { name: 'getDigest', method: 'GET', path: `${TOPIC}/digests/:id` },
-    input: channelRequest,
+    input: showRequest,
     call: (store, { topic, id, ...options }) =>
       store.digests.show(topic, id === 'latest' ? undefined : id, options),
     async run(context, topic, id, options) {
       const given = checked(label.optional(), id, 'id');
+      const chosen = optionsOf(showRequest, options);
       await takeInSkryaDigest(context, topic);
-      const { showDigest } = await import('../../digests/history.js');
-      return showDigest(context, topicOf(context, topic), given, optionsOf(channelRequest, options));
+      const show = chosen.format
+        ? (await import('../../deliveries/recorded.js')).showBriefing
+        : (await import('../../digests/history.js')).showDigest;
+      return show(context, topicOf(context, topic), given, chosen);
     },
   }),
+  async send(context, topic, options) {
+    const given = optionsOf(sendRequest, options);
+    return (await import('../../deliveries/by-hand.js')).sendByHand(context, topicOf(context, topic), given);
+  },
+  async feed(context, topic, options) {
+    const given = optionsOf(feedRequest, options);
+    await takeInSkryaDigest(context, topic);
+    return (await import('../../deliveries/recorded.js')).digestFeed(context, topicOf(context, topic), given);
+  },
   remove: operation({
     summary: 'Forget a recorded digest, so that its stories are offered again',
     route: { name: 'removeDigest', method: 'DELETE', path: `${TOPIC}/digests/:id` },

@@ -1,0 +1,128 @@
+// `deliver` in store.json. docs/deliveries.md explains each key.
+import * as z from 'zod';
+import type { ConfigProblem } from '../util/errors.js';
+import { firstProblems } from '../util/errors.js';
+import { SPAN } from '../util/time.js';
+import { canonical, isRecord, listOf, oneOf, text, wholeNumber } from '../util/typed.js';
+import type { NotifyFormat, NotifyTarget, Report, Target } from './notify-targets.js';
+import { NOTIFY_FORMATS, readTarget, TARGET_KEYS } from './notify-targets.js';
+import type { Schedule } from './schedule.js';
+import { isTimeZone } from './schedule.js';
+import { isNamed } from './source-schema.js';
+
+/** `atom` sends nothing. It only records digests, which a feed reader then fetches. */
+export type DeliveryFormat = NotifyFormat | 'atom';
+
+/** One entry of `deliver` in store.json. */
+export interface DeliverySettings extends Omit<NotifyTarget, 'url' | 'format'> {
+  id: string;
+  /** Every format but `atom` needs it. */
+  url?: string;
+  /** `json` by default. */
+  format?: DeliveryFormat;
+  /** Times of day, such as `07:25`. Without them, it is sent only by hand. */
+  at?: readonly string[];
+  /** Such as `mon`. Every day by default. */
+  days?: readonly string[];
+  /** Such as `Asia/Shanghai`. The machine's by default. */
+  timezone?: string;
+  /** The most entries. 15 by default. */
+  limit?: number;
+  /** A span such as `7d`, for a review of that period. */
+  since?: string;
+  /** The id by default. */
+  channel?: string;
+}
+
+export interface Delivery {
+  id: string;
+  channel: string;
+  format: DeliveryFormat;
+  topics: string[] | undefined;
+  schedule: Schedule;
+  limit: number;
+  since: string | undefined;
+  /** `null` for `atom`. */
+  target: Target | null;
+}
+
+const WEEKDAYS = ['sunday', 'monday', 'tuesday', 'wednesday', 'thursday', 'friday', 'saturday'];
+const TIME_OF_DAY = /^([01]?\d|2[0-3]):([0-5]\d)(?::00)?$/;
+
+const name = text.refine((it) => /^\P{Cc}{1,200}$/u.test(it), 'must be one line of at most 200 characters');
+const minuteOfDay = text
+  .transform((it) => TIME_OF_DAY.exec(it.normalize('NFKC')))
+  .refine((match) => match !== null, 'must be a time from 00:00 to 23:59, such as "07:25"')
+  .transform((match) => Number(match?.[1]) * 60 + Number(match?.[2]));
+const weekday = text
+  .transform((it) => WEEKDAYS.findIndex((day) => it.length >= 3 && day.startsWith(it.toLowerCase())))
+  .refine((number) => number >= 0, 'must be one of mon, tue, wed, thu, fri, sat, sun');
+
+const deliverySchema = z
+  .object(
+    {
+      id: name,
+      channel: name.optional(),
+      format: oneOf([...NOTIFY_FORMATS, 'atom']).default('json'),
+      topics: listOf(text).optional(),
+      at: listOf(minuteOfDay).default([]),
+      days: listOf(weekday)
+        .refine((days) => days.length > 0, 'must name a day, or be left out for every day')
+        .optional(),
+      timezone: text.refine(isTimeZone, 'must be a time zone, such as "Asia/Shanghai"').optional(),
+      limit: wholeNumber(1, 200).default(15),
+      since: text.refine((it) => SPAN.test(it), 'must be a span, such as "7d" or "36h"').optional(),
+    },
+    'must be an object with an "id" and a "url"',
+  )
+  .refine((it) => it.days === undefined || it.at.length > 0, { path: ['at'], error: 'is needed with "days"' });
+
+const inOrder = (numbers: number[]): number[] => [...new Set(numbers)].sort((a, b) => a - b);
+
+function readDelivery(raw: unknown, number: number, report: Report): Delivery | null {
+  const given = canonical(raw);
+  const { data: entry, error } = deliverySchema.safeParse(given);
+  for (const issue of error?.issues ?? []) report(String(issue.path[0] ?? ''), issue.message);
+  const otherKeys = Object.keys(isRecord(given) ? given : {}).filter(
+    (key) => !Object.hasOwn(deliverySchema.shape, key),
+  );
+  const unknown = otherKeys.filter((key) => !TARGET_KEYS.includes(key));
+  for (const key of unknown) report(key, 'is not a key of a delivery');
+  // With "topics" or "days" misspelled, it would send what was never meant to be sent.
+  if (!entry || unknown.length > 0) return null;
+
+  const { id, channel = id, format, topics, at, days = [...WEEKDAYS.keys()], timezone, limit, since } = entry;
+  const schedule = { minutes: inOrder(at), weekdays: inOrder(days), timeZone: timezone };
+  const delivery = { id, channel, format, topics, schedule, limit, since };
+  if (format === 'atom') {
+    for (const key of otherKeys) report(key, 'is not used by the format atom');
+    return { ...delivery, target: null };
+  }
+  const target = readTarget(given, number, report);
+  return target && { ...delivery, target };
+}
+
+export function readDeliveries(
+  entries: readonly unknown[],
+  file = '',
+): { deliveries: Delivery[]; problems: ConfigProblem[] } {
+  const deliveries: Delivery[] = [];
+  const problems: ConfigProblem[] = [];
+  for (const [i, raw] of entries.entries()) {
+    const report: Report = (field, message) =>
+      void problems.push({ file, source: null, field: `deliver #${i + 1}${field && `: ${field}`}`, message });
+    const delivery = readDelivery(raw, i + 1, report);
+    if (!delivery) continue;
+    if (deliveries.some(({ id }) => id === delivery.id)) report('id', 'is that of an earlier delivery');
+    else deliveries.push(delivery);
+  }
+  return { deliveries, problems: firstProblems(problems) };
+}
+
+/** A topic may well be named before it is made, so these are warnings. */
+export const unknownTopicWarnings = (deliveries: Delivery[], topics: { id: string; name: string }[]): string[] =>
+  deliveries.flatMap(({ id, topics: named = [] }) =>
+    named
+      .filter((reference) => !topics.some((topic) => isNamed(topic, reference)))
+      .map((reference) => `The delivery ${id} names the topic "${reference}", which does not exist.`),
+  );

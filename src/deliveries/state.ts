@@ -1,0 +1,108 @@
+// The steps of a delivery's stored state. Each runs under the topic's lock.
+import type { Delivery } from '../config/deliveries.js';
+import { owedAfter, scheduleKey } from '../config/schedule.js';
+import type { Topic } from '../config/topic.js';
+import { earlierDigests } from '../digests/candidates.js';
+import { newDigestId } from '../digests/record.js';
+import type { DeliveryState } from '../storage/rows/deliveries.js';
+import type { ReadTx, WriteTx } from '../storage/storage.js';
+import { iso } from '../util/time.js';
+import { blocksOf } from './blocks.js';
+import type { Composition } from './compose.js';
+
+/** One delivery of one topic. */
+export interface Job {
+  delivery: Delivery;
+  topic: Topic;
+}
+
+const NO_MESSAGE = {
+  briefing: null,
+  channel: null,
+  digest_id: null,
+  frozen_at: null,
+  blocks_sent: 0,
+  target_id: null,
+  next_try_at: null,
+  claimed_until: null,
+  failures: 0,
+  last_failure: null,
+  ended_at: null,
+  last_sent_at: null,
+  failing_since: null,
+};
+
+export const storedState = (states: DeliveryState[], { delivery, topic }: Job): DeliveryState | undefined =>
+  states.find((it) => it.delivery_id === delivery.id && it.topic_id === topic.id);
+
+/** The stored state, or a new one, under the schedule that store.json has now. */
+export function currentState(
+  stored: DeliveryState | undefined,
+  { delivery, topic }: Job,
+  now: number,
+): DeliveryState {
+  return {
+    ...NO_MESSAGE,
+    ...stored,
+    delivery_id: delivery.id,
+    topic_id: topic.id,
+    schedule: scheduleKey(delivery.schedule),
+    handled_until: iso(owedAfter(delivery.schedule, stored, now)),
+  };
+}
+
+export const readState = async (tx: ReadTx, job: Job, now: number): Promise<DeliveryState> =>
+  currentState(storedState(await tx.deliveries(), job), job, now);
+
+/** Records the digest, and gives the state that holds its text. The caller saves that in the same transaction. */
+export async function frozen(
+  tx: WriteTx,
+  state: DeliveryState,
+  { channel }: Delivery,
+  { briefing, items, notes }: Composition,
+  now: number,
+): Promise<DeliveryState> {
+  const digest_id = newDigestId(now);
+  const digest = await tx.addDigest({ topic_id: state.topic_id, channel, digest_id, recorded_at: iso(now) });
+  await tx.setDigestItems(digest, items);
+  await tx.updateDigest(digest, notes);
+  const tries = { next_try_at: null, claimed_until: null, failures: 0, ended_at: null };
+  return {
+    ...state,
+    ...tries,
+    briefing: JSON.stringify(briefing),
+    channel,
+    digest_id,
+    frozen_at: iso(now),
+    blocks_sent: 0,
+  };
+}
+
+export const delivered = (state: DeliveryState, now: number): DeliveryState => ({
+  ...state,
+  briefing: null,
+  claimed_until: null,
+  ended_at: iso(now),
+  last_sent_at: iso(now),
+  last_failure: null,
+  failing_since: null,
+});
+
+/** Takes the entries that never arrived out of the recorded digest, so that their stories are offered again. */
+export async function givenUp(tx: WriteTx, state: DeliveryState, now: number): Promise<DeliveryState> {
+  if (state.briefing === null) return state;
+  const digests = await earlierDigests(tx, state.topic_id, { channel: state.channel ?? undefined });
+  const digest = digests.find((it) => it.digest_id === state.digest_id);
+  const arrived = blocksOf(JSON.parse(state.briefing)).slice(0, state.blocks_sent);
+  if (digest && arrived.length === 0) await tx.deleteDigests([digest]);
+  else if (digest) {
+    const numbers = new Set(arrived.map(({ number }) => number));
+    const items = await tx.shownItems([digest]);
+    await tx.setDigestItems(
+      digest,
+      items.filter(({ story }) => numbers.has(story)),
+    );
+    await tx.updateDigest(digest, { cut_short: true });
+  }
+  return { ...state, briefing: null, claimed_until: null, ended_at: iso(now) };
+}
