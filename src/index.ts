@@ -23,7 +23,7 @@ export type { SendOptions, SendResult } from './deliveries/by-hand.js';
 export type { FeedOptions, FeedResult, ShowOptions } from './deliveries/recorded.js';
 export type { RecordOptions } from './digests/candidates.js';
 export type { ChannelOptions, DigestListOptions, DigestResult, DigestsResult } from './digests/history.js';
-export type { DigestEntry, RecordResult } from './digests/record.js';
+export type { DigestEntry, RecordDigestOptions, RecordResult } from './digests/record.js';
 export type { RemoveDigestResult } from './digests/remove.js';
 export type { AddRuleOptions, AddRuleResult, RemoveRuleResult, RulesResult } from './digests/rules/edit-rules.js';
 export type { RankedEvent, RankOptions, RankResult, ScorableEvent, Scorer } from './digests/types.js';
@@ -66,7 +66,13 @@ export type { SourceChanges, SourceEditResult } from './subscriptions/edit.js';
 export type { OpmlExportResult, OpmlImportResult } from './subscriptions/opml.js';
 export type { PreviewResult } from './subscriptions/preview.js';
 export type { RemoveTopicResult } from './subscriptions/remove-topic.js';
-export type { AddThreadOptions, RemoveThreadResult, ThreadResult, ThreadsResult } from './threads/edit-threads.js';
+export type {
+  AddThreadOptions,
+  AddThreadResult,
+  RemoveThreadResult,
+  ThreadResult,
+  ThreadsResult,
+} from './threads/edit-threads.js';
 export type { TimelineResult } from './threads/timeline.js';
 export type { BackupResult } from './upkeep/backup.js';
 export type { CheckResult } from './upkeep/check.js';

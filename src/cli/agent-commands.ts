@@ -6,7 +6,7 @@ import { checkSize } from '../util/files/json-file.js';
 import { MAX_INGEST_BYTES } from '../util/limits.js';
 import { firstLines, plural, printable } from '../util/text.js';
 import { define, run } from './run.js';
-import { eventsView, itemsView } from './story-views.js';
+import { eventsView, itemsView, searchView } from './story-views.js';
 
 async function readStandardInput(): Promise<Buffer> {
   if (process.stdin.isTTY)
@@ -101,6 +101,7 @@ export function addAgentCommands(program: Command): void {
     .option('--since <date>', 'the earliest date')
     .option('--until <date>', 'the latest date')
     .option('--without <words>', 'leave out the items that have any of these')
+    .option('--once', 'list an article once, even if several topics have it')
     .option('--sort <order>', 'relevance or date (default: relevance)')
     .option('--offset <n>', 'pass over this many')
     .option('--limit <n>', 'default: 20')
@@ -113,7 +114,7 @@ export function addAgentCommands(program: Command): void {
       return run(
         command,
         (store) => store.search(words.length > 0 ? words.join(' ') : undefined, options),
-        eventsView,
+        searchView,
       );
     });
 

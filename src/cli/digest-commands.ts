@@ -34,6 +34,7 @@ export function addDigestCommands(program: Command): void {
     .option('--scores <file>', 'JSON that maps event_id to your own score')
     .option('--repeats <mode>', 'demote, skip, or updates: skip unless the news has changed (default: demote)')
     .option('--once', 'leave out all that the channel ever showed')
+    .option('--fresh', 'only what is new, or of the last two days')
     .option('--channel <name>', 'whose memory to use')
     .option('--id <id>', 'ignore the recorded digest with this id')
     .action((topic, options, command) => {
@@ -82,6 +83,7 @@ export function addDigestCommands(program: Command): void {
     );
 
   define(digest, 'list <topic>', 'list the recorded digests, newest first', 'digest list ai --limit 7')
+    .option('--all', 'those of every channel')
     .option('--channel <name>', 'default: "default"')
     .option('--limit <n>', 'default: all')
     .option('--offset <n>', 'pass over this many')
@@ -126,7 +128,7 @@ export function addThreadCommands(program: Command): void {
       run(
         command,
         (store) => store.threads.add(topic, name, { id, terms: term }),
-        (it) => [printable(`Following ${it.thread.id}.`)],
+        (it) => [printable(`Following ${it.thread.id}. Stories so far: ${it.matches}.`)],
       ),
     );
 

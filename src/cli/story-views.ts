@@ -6,11 +6,12 @@ import type { AddRuleResult, RulesResult } from '../digests/rules/edit-rules.js'
 import { inSections } from '../digests/sections.js';
 import type { AlsoIn, RankedEvent, RankResult } from '../digests/types.js';
 import type { StoreEvent } from '../items/event.js';
+import type { SearchResult } from '../items/search.js';
 import type { ItemsResult } from '../reading/read-items.js';
 import type { FullItem } from '../reading/types.js';
 import type { ThreadsResult } from '../threads/edit-threads.js';
 import type { TimelineResult } from '../threads/timeline.js';
-import { printable } from '../util/text.js';
+import { printable, shorten } from '../util/text.js';
 import type { Cell } from './terminal.js';
 import { table } from './terminal.js';
 import { indented, minute } from './views.js';
@@ -23,6 +24,12 @@ function eventLines(event: StoreEvent, lead: string, notes: (string | false)[] =
 
 export const eventsView = ({ events }: { events: StoreEvent[] }): string[] =>
   events.length > 0 ? events.flatMap((event) => eventLines(event, event.event_id)) : ['No events.'];
+
+export const searchView = (found: SearchResult): string[] => [
+  ...eventsView(found),
+  ...(found.total > 0 ? ['', `Found: ${found.total}${found.total_is_exact ? '' : ' or more'}`] : []),
+  ...(found.suggestion ? [printable(`Try: ${found.suggestion}`)] : []),
+];
 
 const alsoInLines = (others: AlsoIn[]): string[] =>
   others.map(({ source_id, title, match }) => indented(`also in ${source_id} (${match}): ${title}`));
@@ -48,8 +55,10 @@ export function rankView({ events, muted, excluded, unembedded, report }: RankRe
   ];
 }
 
-export const addedRuleView = ({ rule, dry_run, matches, titles }: AddRuleResult): string[] => [
-  printable(`${dry_run ? 'Would add' : 'Added'} the rule ${rule.id}. It hits ${matches} of today's stories.`),
+export const addedRuleView = ({ rule, replaced, dry_run, matches, titles }: AddRuleResult): string[] => [
+  printable(
+    `${(replaced ? ['Replaced', 'Would replace'] : ['Added', 'Would add'])[Number(dry_run)]} the rule ${rule.id}. It hits ${matches} of today's stories.`,
+  ),
   ...titles.map(indented),
 ];
 
@@ -74,8 +83,13 @@ export function rulesView({ rules }: RulesResult): string[] {
 }
 
 export function digestsView({ digests }: DigestsResult): string[] {
-  const rows = digests.map((it): Cell[] => [minute(it.recorded_at), it.recorded, it.id]);
-  return rows.length > 0 ? table([['RECORDED (UTC)', 'ENTRIES', 'ID'], ...rows]) : ['No digests.'];
+  const rows = digests.map((it): Cell[] => [
+    minute(it.recorded_at),
+    it.recorded,
+    it.id,
+    shorten(it.headlines[0] ?? '', 60),
+  ]);
+  return rows.length > 0 ? table([['RECORDED (UTC)', 'ENTRIES', 'ID', 'LEAD'], ...rows]) : ['No digests.'];
 }
 
 export const digestView = ({ id, recorded_at, events }: DigestResult): string[] => [

@@ -28,6 +28,12 @@ function isNew(telling: Telling<Candidate>, { now, lastDigestAt }: Moment): bool
   return appeared >= (arrivedSince ? since - LATE_ARRIVAL : since);
 }
 
+const RECENT = 2 * DAY;
+
+/** An item without a date goes by when it was first seen, so that a source that was just added has something to show. */
+export const isRecent = ({ members }: Story, now: number): boolean =>
+  members.some(({ time }) => now - time <= RECENT);
+
 /** A power, not an exponential, so that even stories years old keep their order. */
 export const freshnessFactor = (telling: Telling<Candidate>, moment: Moment): number =>
   isNew(telling, moment) ? 1 : (1 + ageOf(telling, moment.now) / DAY) ** -2;

@@ -11,7 +11,7 @@ import type { Appearance, Digest, ShownItem } from '../storage/rows/digests.js';
 import type { Item } from '../storage/rows/items.js';
 import type { ReadTx } from '../storage/storage.js';
 import type { PageOptions } from '../util/collections.js';
-import { groupBy, pageOf } from '../util/collections.js';
+import { groupBy, pageOf, uniqueBy } from '../util/collections.js';
 import { StoreError } from '../util/errors.js';
 import { shorten } from '../util/text.js';
 import { linkKey } from '../util/web/links.js';
@@ -34,12 +34,12 @@ export interface ChannelOptions {
   channel?: string;
 }
 
-export type DigestListOptions = ChannelOptions & PageOptions;
+export type DigestListOptions = ChannelOptions & PageOptions & { /** Those of every channel. */ all?: boolean };
 
 export interface DigestsResult {
   topic_id: string;
-  /** Newest first. */
-  digests: DigestInfo[];
+  /** Newest first, each with the headlines of its first three entries. */
+  digests: (DigestInfo & { headlines: string[] })[];
   total: number;
 }
 
@@ -57,6 +57,8 @@ export interface DigestResult extends DigestInfo {
   text?: string;
 }
 
+const LISTED_HEADLINES = 3;
+
 const infoOf = ({ digest_id, channel, recorded_at }: Digest, items: Appearance[]): DigestInfo => ({
   id: digest_id,
   channel,
@@ -66,14 +68,16 @@ const infoOf = ({ digest_id, channel, recorded_at }: Digest, items: Appearance[]
 
 export function listDigests(context: Context, topic: Topic, options: DigestListOptions): Promise<DigestsResult> {
   return context.storage.read(async (tx) => {
-    const all = await earlierDigests(tx, topic.id, { channel: options.channel });
-    const page = pageOf(all, options);
-    const items = groupBy(await tx.appearances(page), (item) => item.digest_seq);
-    return {
-      topic_id: topic.id,
-      digests: page.map((it) => infoOf(it, items.get(it.digest_seq) ?? [])),
-      total: all.length,
-    };
+    const all = await (options.all
+      ? tx.digests(topic.id)
+      : earlierDigests(tx, topic.id, { channel: options.channel }));
+    const digests: DigestsResult['digests'] = [];
+    for (const digest of pageOf(all, options)) {
+      const shown = await tx.shownItems([digest]);
+      const leads = uniqueBy(shown, (item) => String(item.story)).slice(0, LISTED_HEADLINES);
+      digests.push({ ...infoOf(digest, shown), headlines: leads.map(({ title }) => title) });
+    }
+    return { topic_id: topic.id, digests, total: all.length };
   });
 }
 

@@ -12,6 +12,7 @@ import { uniqueBy } from '../util/collections.js';
 import type { ConfigProblem } from '../util/errors.js';
 import { StoreError } from '../util/errors.js';
 import { earlierDigests, lastOfEarlierReading } from './candidates.js';
+import { isRecent } from './freshness.js';
 import type { Brief, Candidate, Gathered, Story } from './gather.js';
 import { descriptionsOf, gather, includesAmong } from './gather.js';
 import { leadOf } from './lead.js';
@@ -69,10 +70,12 @@ class Ranking {
     };
     const isDropped = ({ repeat, updated }: Story): boolean =>
       repeat && (repeats === 'skip' || (repeats === 'updates' && !updated));
+    const isAskedFor = (story: ScoredStory): boolean =>
+      isWanted(story.members) && (!options.fresh || story.why.freshness === 1 || isRecent(story, now));
     const isToldElsewhere = (story: ScoredStory): boolean =>
-      isReview && story.relatedTo?.related.includes(story) === true && isWanted(story.relatedTo.members);
+      (isReview || brief.once) && story.relatedTo?.related.includes(story) === true && isAskedFor(story.relatedTo);
     this.stories = scoreStories(gathered, occasion).filter(
-      (story) => !isDropped(story) && !isToldElsewhere(story) && isWanted(story.members),
+      (story) => !isDropped(story) && !isToldElsewhere(story) && isAskedFor(story),
     );
   }
 

@@ -7,7 +7,7 @@ import { readTopic, syncTopic } from '../sources/sync.js';
 import type { DeclaredItem, DigestItem } from '../storage/rows/digests.js';
 import type { ItemKey } from '../storage/rows/items.js';
 import type { ReadTx, WriteTx } from '../storage/storage.js';
-import { isFirstSight, pick } from '../util/collections.js';
+import { isFirstSight, pick, uniqueBy } from '../util/collections.js';
 import { iso } from '../util/time.js';
 import type { RecordOptions, SourcedItem } from './candidates.js';
 import { DEFAULT_CHANNEL, earlierDigests } from './candidates.js';
@@ -28,8 +28,15 @@ export interface RecordResult {
   replaced: boolean;
 }
 
+export interface RecordDigestOptions extends RecordOptions {
+  /** For each entry in turn, the ids of the related stories that were shown under it. They become repeats too. */
+  related?: readonly (readonly string[])[];
+}
+
 /** One `event_id`, or several that are one story. */
 export type DigestEntry = string | readonly string[];
+
+const NOT_RECORDED = ', so nothing was recorded';
 
 /** Each entry's items. One that was named before is left out, and an entry left empty still has its number. */
 async function entryItems(
@@ -37,7 +44,7 @@ async function entryItems(
   state: TopicState,
   entries: readonly DigestEntry[],
 ): Promise<SourcedItem[][]> {
-  const byId = await itemsWithIds(tx, state, entries.flat(), ', so nothing was recorded');
+  const byId = await itemsWithIds(tx, state, entries.flat(), NOT_RECORDED);
   const seen = new Set<string>();
   return entries.map((entry) =>
     [entry]
@@ -106,9 +113,27 @@ function describeEntries(
       outlet_names: [...new Set([...own.outlet_names, ...inRanking.outlet_names])],
       related: inRanking.related.filter(({ event_id }) => !namedIds.has(event_id)),
     };
-    // Nobody knows whether the caller showed the related stories, so they do not become repeats.
+    // Unless the caller says that it showed the related stories, they do not become repeats.
     return { named, related: [], details };
   });
+}
+
+/** Where the caller says which related stories it showed, those stand in place of the ranking's. */
+function withShownRelated(
+  entry: NewEntry,
+  shown: readonly string[] | undefined,
+  byId: Map<string, SourcedItem>,
+  seen: Set<string>,
+): NewEntry {
+  if (!shown) return entry;
+  const related = shown.flatMap((id) => byId.get(id) ?? []).filter((item) => isFirstSight(seen, itemKey(item)));
+  const lines = related.map(({ event_id, title, url, source }) => ({
+    event_id,
+    title,
+    url,
+    source_id: source.id,
+  }));
+  return { ...entry, related, details: { ...entry.details, related: lines } };
 }
 
 /** The rows that make each entry one story, along with whatever its items were declared to be one with before. */
@@ -134,7 +159,7 @@ export async function record(
   context: Context,
   topic: Topic,
   given: readonly DigestEntry[],
-  options: RecordOptions,
+  options: RecordDigestOptions,
   now = context.now(),
 ): Promise<RecordResult> {
   const { channel = DEFAULT_CHANNEL, id = newDigestId(now) } = options;
@@ -144,8 +169,13 @@ export async function record(
   const { entries, items, health } = await readTopic(context, topic, async (state, tx) => {
     const [last] = await earlierDigests(tx, topic.id, options);
     const entries = await entryItems(tx, state, given);
-    const others = await otherTellings(tx, state, entries.flat(), last, now);
-    const described = describeEntries(state, entries, others, ranked, now);
+    const related = await itemsWithIds(tx, state, options.related?.flat() ?? [], NOT_RECORDED);
+    const shown = uniqueBy([...entries.flat(), ...related.values()], itemKey);
+    const others = await otherTellings(tx, state, shown, last, now);
+    const seen = new Set(entries.flat().map(itemKey));
+    const described = describeEntries(state, entries, others, ranked, now).map((entry, i) =>
+      withShownRelated(entry, options.related?.[i], related, seen),
+    );
     return { entries, items: itemsToRemember(described, others), health: healthNote(state, now) };
   });
 

@@ -15,6 +15,7 @@ import { shorten } from '../util/text.js';
 import { iso } from '../util/time.js';
 import type { SourcedItem } from './candidates.js';
 import { candidatesOf, candidatesSince, withSource } from './candidates.js';
+import { muteMatcher } from './rules/match-rules.js';
 import { STORY_WINDOW } from './stories/article.js';
 import { vectorsFor } from './stories/load-vectors.js';
 import { itemKey, Stories } from './stories/stories.js';
@@ -61,7 +62,7 @@ async function itemsNear(tx: ReadTx, { topic, sources }: TopicState, items: Item
   });
 }
 
-/** For each of `items`, the other items of its story. */
+/** For each of `items`, the other items of its story, but for those that a rule mutes. */
 export async function otherTellings(
   tx: ReadTx,
   state: TopicState,
@@ -85,9 +86,11 @@ export async function otherTellings(
   for (const item of await itemsNear(tx, state, older.slice(0, FEW_ITEMS))) add(item);
 
   const found = new Map<SourcedItem, OtherTelling[]>();
+  const mutesOf = muteMatcher(state, now);
+  const isShown = ({ item }: { item: SourcedItem }): boolean => mutesOf(item, item.source).length === 0;
   for (const story of stories.group(await vectorsFor(tx, settings, stories))) {
     for (const lead of story.filter((telling) => own.has(telling))) {
-      const others = story.filter((telling) => telling !== lead);
+      const others = story.filter((telling) => telling !== lead && isShown(telling));
       found.set(
         lead.item,
         others.map((other) => ({ item: other.item, match: stories.matchOf(other, lead, story) })),

@@ -37,6 +37,8 @@ export interface RankOptions extends RecordOptions {
   repeats?: 'demote' | 'skip' | 'updates';
   /** All that the channel ever showed is a repeat, whatever `repeat_window` says, and `repeats` is `skip` by default. */
   once?: boolean;
+  /** Leaves out the stories that are neither new since the last digest nor of the last two days. */
+  fresh?: boolean;
 }
 
 /** Another story on the same event. */

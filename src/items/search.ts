@@ -6,8 +6,10 @@ import type { SourceState } from '../storage/rows/sources.js';
 import type { ReadTx } from '../storage/storage.js';
 import { endOfDate, startOfDate } from '../util/dates/parse-date.js';
 import { StoreError } from '../util/errors.js';
+import { QUERY_ADVICE, withSpaces } from '../util/query/advice.js';
 import { parseQuery } from '../util/query/query.js';
 import { shorten } from '../util/text.js';
+import { distinctPage } from './distinct.js';
 import { type StoreEvent, toEvent } from './event.js';
 
 export interface SearchOptions {
@@ -22,6 +24,8 @@ export interface SearchOptions {
   without?: string;
   /** `date` is newest first. `relevance` by default, unless there are no words. */
   sort?: 'relevance' | 'date';
+  /** An article comes once for each topic that has it. With this, it comes under the first alone. */
+  once?: boolean;
   /** 20 by default. */
   limit?: number;
   offset?: number;
@@ -30,7 +34,11 @@ export interface SearchOptions {
 export interface SearchResult {
   events: (StoreEvent & { topic_id: string })[];
   has_more: boolean;
-  /** Only by meaning, and only if no item has a vector. */
+  /** How many items there are on all pages. Counting stops after some 1,000, and `total_is_exact` is then false. */
+  total: number;
+  total_is_exact: boolean;
+  /** Only if nothing was found: the words with spaces in their Chinese, and what may be the cause. */
+  suggestion?: string;
   warnings?: string[];
 }
 
@@ -72,13 +80,19 @@ function finderByWords(words: string | undefined, hasFilter: boolean): Finder {
   return async (tx, page) => (query?.length === 0 ? [] : tx.searchItems({ ...page, query }));
 }
 
+function adviceOnNothing(words = '', byMeaning = false): Pick<SearchResult, 'suggestion' | 'warnings'> {
+  if (byMeaning) return { warnings: [NO_VECTORS] };
+  const suggestion = withSpaces(words);
+  return suggestion === null ? {} : { suggestion, warnings: [QUERY_ADVICE.unspaced.en] };
+}
+
 export async function search(
   context: Context,
   words: string | undefined,
   options: SearchOptions & { since?: string; until?: string },
 ): Promise<SearchResult> {
   const { storage, topics } = context;
-  const { since, until, sort, offset, limit = DEFAULT_LIMIT } = options;
+  const { since, until, sort, offset = 0, limit = DEFAULT_LIMIT } = options;
   const topic = options.topic === undefined ? undefined : topics.require(options.topic);
   const sourceId = options.source && sourceIdIn(topic ? [topic] : selectTopics(context), options.source);
   const filter = {
@@ -95,8 +109,11 @@ export async function search(
       const known = [...topic.sources, ...(await tx.sourcesOf(topic.id))];
       if (!known.some(({ id }) => id === sourceId)) throw unknownSource(topic.id, sourceId);
     }
-    const found = await find(tx, { ...filter, without, sort, offset, limit: limit + 1 });
-    const items = found.slice(0, limit);
+    const { items, ...count } = await distinctPage((page) => find(tx, { ...filter, without, sort, ...page }), {
+      offset,
+      limit,
+      acrossTopics: options.once === true,
+    });
     const sources = await tx.sources([...new Set(items.map((item) => item.source_id))]);
     const topicIds = new Set([...sources.values()].map((source) => source.topic_id));
     const languages = new Map([...topicIds].map((id) => [id, topics.load(id).language]));
@@ -104,7 +121,7 @@ export async function search(
       const source = sources.get(item.source_id) as SourceState;
       return { ...toEvent(item, source, languages.get(source.topic_id) ?? 'zh-CN'), topic_id: source.topic_id };
     });
-    const lacksVectors = options.meaning && !offset && found.length === 0;
-    return { events, has_more: found.length > limit, ...(lacksVectors && { warnings: [NO_VECTORS] }) };
+    const advice = count.total === 0 && adviceOnNothing(words, options.meaning);
+    return { events, has_more: count.total > offset + limit, ...count, ...advice };
   });
 }

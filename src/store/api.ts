@@ -1,8 +1,7 @@
 import type { SendOptions, SendResult } from '../deliveries/by-hand.js';
 import type { FeedOptions, FeedResult, ShowOptions } from '../deliveries/recorded.js';
-import type { RecordOptions } from '../digests/candidates.js';
 import type { ChannelOptions, DigestListOptions, DigestResult, DigestsResult } from '../digests/history.js';
-import type { DigestEntry, RecordResult } from '../digests/record.js';
+import type { DigestEntry, RecordDigestOptions, RecordResult } from '../digests/record.js';
 import type { RemoveDigestResult } from '../digests/remove.js';
 import type { AddRuleOptions, AddRuleResult, RemoveRuleResult, RulesResult } from '../digests/rules/edit-rules.js';
 import type { RankOptions, RankResult } from '../digests/types.js';
@@ -37,8 +36,8 @@ import type { PreviewResult } from '../subscriptions/preview.js';
 import type { RemoveTopicResult } from '../subscriptions/remove-topic.js';
 import type {
   AddThreadOptions,
+  AddThreadResult,
   RemoveThreadResult,
-  ThreadResult,
   ThreadsResult,
 } from '../threads/edit-threads.js';
 import type { TimelineResult } from '../threads/timeline.js';
@@ -101,7 +100,7 @@ export interface Store {
     /** Proposes the best stories, and writes nothing. */
     rank(topic: string, options?: RankOptions): Promise<RankResult>;
     /** Says which events were really delivered. Give an `id`, and a retry is safe. `[A, B]` in place of an id makes A and B one story. */
-    record(topic: string, eventIds: readonly DigestEntry[], options?: RecordOptions): Promise<RecordResult>;
+    record(topic: string, eventIds: readonly DigestEntry[], options?: RecordDigestOptions): Promise<RecordResult>;
     list(topic: string, options?: DigestListOptions): Promise<DigestsResult>;
     /** What a digest showed. The latest, if no `id` is given. */
     show(topic: string, id?: string, options?: ShowOptions): Promise<DigestResult>;
@@ -122,7 +121,7 @@ export interface Store {
 
   readonly threads: {
     /** Follows a story: its items rank higher, and are kept. */
-    add(topic: string, name: string, options?: AddThreadOptions): Promise<ThreadResult>;
+    add(topic: string, name: string, options?: AddThreadOptions): Promise<AddThreadResult>;
     list(topic: string): Promise<ThreadsResult>;
     remove(topic: string, id: string): Promise<RemoveThreadResult>;
     /** Its timeline, from all stored items. */
@@ -189,7 +188,7 @@ export interface Responses {
   getItem: ItemsResult;
   readItems: ItemsResult;
   listThreads: ThreadsResult;
-  addThread: ThreadResult;
+  addThread: AddThreadResult;
   getThread: TimelineResult;
   removeThread: RemoveThreadResult;
   connect: ConnectResult;

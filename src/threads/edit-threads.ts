@@ -9,7 +9,9 @@ import type { Context } from '../context/context.js';
 import { editTopicFile } from '../sources/sync.js';
 import type { ConfigProblem } from '../util/errors.js';
 import { describeProblem, StoreError } from '../util/errors.js';
+import { QUERY_ADVICE } from '../util/query/advice.js';
 import { normalize, shorten } from '../util/text.js';
+import { timeline } from './timeline.js';
 
 export interface AddThreadOptions {
   /** Made from the name by default. */
@@ -21,6 +23,12 @@ export interface AddThreadOptions {
 export interface ThreadResult {
   topic_id: string;
   thread: Thread;
+}
+
+export interface AddThreadResult extends ThreadResult {
+  /** How many stories its timeline has. */
+  matches: number;
+  warnings: string[];
 }
 
 export interface ThreadsResult {
@@ -52,13 +60,13 @@ export function requireThread(topic: Topic, reference: string): Thread {
   );
 }
 
-export function addThread(
+export async function addThread(
   context: Context,
   topic: Topic,
   name: string,
   { id, terms = [] }: AddThreadOptions,
-): Promise<ThreadResult> {
-  return editThreads(context, topic, (editor) => {
+): Promise<AddThreadResult> {
+  const thread = await editThreads(context, topic, (editor) => {
     const entries = editor.entries();
     const twin = entries.find((entry) =>
       id === undefined ? normalize(String(entry.name)) === normalize(name) : entryId(entry) === id,
@@ -73,8 +81,11 @@ export function addThread(
     if (threadQuery(thread).length === 0)
       throw new StoreError('invalid_input', 'name: must have a word to look for.');
     editor.add([thread]);
-    return { topic_id: topic.id, thread };
+    return thread;
   });
+  const { total, muted } = await timeline(context, topic, thread, { limit: 0 });
+  const warnings = total + muted === 0 ? [QUERY_ADVICE.emptyThread.en] : [];
+  return { topic_id: topic.id, thread, matches: total, warnings };
 }
 
 export function listThreads(topic: Topic): ThreadsResult {

@@ -1,9 +1,13 @@
+import type { Rule } from '../config/rules-file.js';
+import type { Thread } from '../config/threads-file.js';
 import { threadMatcher, threadQuery } from '../config/threads-file.js';
 import type { Topic } from '../config/topic.js';
 import type { Context } from '../context/context.js';
 import type { SourcedItem } from '../digests/candidates.js';
 import { withSource } from '../digests/candidates.js';
 import { alsoIn } from '../digests/rank.js';
+import { unmuted } from '../digests/rules/judge.js';
+import { muteMatcher } from '../digests/rules/match-rules.js';
 import type { Telling } from '../digests/stories/article.js';
 import { vectorsFor } from '../digests/stories/load-vectors.js';
 import { Stories } from '../digests/stories/stories.js';
@@ -14,15 +18,19 @@ import { readTopic } from '../sources/sync.js';
 import type { SourceState } from '../storage/rows/sources.js';
 import type { PageOptions } from '../util/collections.js';
 import { pageOf, uniqueBy } from '../util/collections.js';
-import type { ThreadResult } from './edit-threads.js';
-import { requireThread } from './edit-threads.js';
 
-export interface TimelineResult extends ThreadResult {
+export interface TimelineResult {
+  topic_id: string;
+  thread: Thread;
   /** One for each story, oldest first, under the first headline that it had. */
   events: (StoreEvent & { also_in: AlsoIn[] })[];
   /** How many there were before the offset and the limit. */
   total: number;
+  /** How many more stories the rules muted. */
+  muted: number;
 }
+
+type JudgedItem = SourcedItem & { rules: Rule[] };
 
 /** Of a thread with more items than this, the newest. */
 const MOST_ITEMS = 20_000;
@@ -30,34 +38,36 @@ const MOST_ITEMS = 20_000;
 export function timeline(
   context: Context,
   topic: Topic,
-  reference: string,
+  thread: Thread,
   page: PageOptions,
 ): Promise<TimelineResult> {
-  const thread = requireThread(topic, reference);
   const threadsOf = threadMatcher([thread]);
-  return readTopic(context, topic, async ({ sources, settings }, tx) => {
+  return readTopic(context, topic, async (state, tx) => {
+    const { sources, settings } = state;
+    const mutesOf = muteMatcher(state, context.now());
     const query = threadQuery(thread);
     // The index also has the full texts, in which a thread's name may come up in passing.
     const found =
       query.length === 0
         ? []
         : await tx.searchItems({ query, topicId: topic.id, sort: 'date', limit: MOST_ITEMS });
-    const byKey = new Map(sources.map((state) => [state.source_id, state]));
-    const stories = new Stories<SourcedItem>(settings.merge_similar, await tx.declaredItems(topic.id));
+    const byKey = new Map(sources.map((source) => [source.source_id, source]));
+    const stories = new Stories<JudgedItem>(settings.merge_similar, await tx.declaredItems(topic.id));
     for (const item of uniqueBy(found, (it) => `${it.event_id} ${it.published_at}`).reverse()) {
       const source = byKey.get(item.source_id) as SourceState;
-      if (threadsOf(item).length > 0) stories.add(withSource(item, source), item.description, source);
+      if (threadsOf(item).length === 0) continue;
+      stories.add({ ...withSource(item, source), rules: mutesOf(item, source) }, item.description, source);
     }
 
-    const all = stories
-      .group(await vectorsFor(tx, settings, stories))
-      .map((story) => story.sort((a, b) => a.time - b.time));
+    const groups = stories.group(await vectorsFor(tx, settings, stories));
+    const all = groups.map(unmuted).filter((story) => story.length > 0);
+    for (const story of all) story.sort((a, b) => a.time - b.time);
     all.sort((a, b) => (a[0]?.time ?? 0) - (b[0]?.time ?? 0));
     const events = pageOf(all, page).map((story) => {
-      const [lead, ...others] = story as [Telling<SourcedItem>, ...Telling<SourcedItem>[]];
+      const [lead, ...others] = story as [Telling<JudgedItem>, ...Telling<JudgedItem>[]];
       const also_in = others.map((other) => alsoIn(other.item, stories.matchOf(other, lead, story)));
       return { ...toEvent(lead.item, lead.item.source, topic.language), also_in };
     });
-    return { topic_id: topic.id, thread, events, total: all.length };
+    return { topic_id: topic.id, thread, events, total: all.length, muted: groups.length - all.length };
   });
 }

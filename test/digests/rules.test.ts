@@ -48,7 +48,7 @@ test('a story is muted when half of its items are, and nothing is deleted', asyn
     c: [TWO],
   });
   const added = await w.store.rules.add('news', 'bitcoin OR 比特币', { action: 'mute', unless: 'regulation' });
-  expect(added).toMatchObject({ matches: 2, titles: [ONE, TWO], rule: { id: 'bitcoin-or-比特币' } });
+  expect(added).toMatchObject({ matches: 1, titles: [ONE], rule: { id: 'bitcoin-or-比特币' } });
   expect(await w.store.digests.rank('news')).toMatchObject({
     muted: 1,
     events: [

@@ -1,18 +1,19 @@
-import { isDeepStrictEqual } from 'node:util';
 import { freeId, slugOf } from '../../config/ids.js';
 import type { ListEditor } from '../../config/list-editor.js';
 import { editListFile, entryId } from '../../config/list-editor.js';
 import type { Rule } from '../../config/rules-file.js';
-import { hasSectionOnlyIfInclude, ONLY_INCLUDES, readRules } from '../../config/rules-file.js';
+import { hasSectionOnlyIfInclude, ONLY_INCLUDES, readRules, ruleSchema } from '../../config/rules-file.js';
 import { isNamed } from '../../config/source-schema.js';
 import type { Topic } from '../../config/topic.js';
 import type { Context } from '../../context/context.js';
 import { editTopicFile, readTopic, unknownSource } from '../../sources/sync.js';
 import type { ConfigProblem } from '../../util/errors.js';
 import { StoreError } from '../../util/errors.js';
+import { QUERY_ADVICE, withSpaces } from '../../util/query/advice.js';
 import { shorten } from '../../util/text.js';
 import { gather } from '../gather.js';
 import { isInForce } from './match-rules.js';
+import { replaces, withSameReach } from './same-rule.js';
 
 export interface AddRuleOptions extends Omit<Rule, 'id' | 'match' | 'in' | 'sources' | 'until'> {
   /** Made from the words by default. */
@@ -27,8 +28,10 @@ export interface AddRuleOptions extends Omit<Rule, 'id' | 'match' | 'in' | 'sour
 export interface AddRuleResult {
   topic_id: string;
   rule: Rule;
+  /** The rule for the same words that it took the place of. */
+  replaced: Rule | null;
   dry_run: boolean;
-  /** How many of today's stories it hits. */
+  /** How many of today's stories it hits. For a mute, how many it leaves out. */
   matches: number;
   /** The first few of those. */
   titles: string[];
@@ -46,6 +49,9 @@ export interface RemoveRuleResult {
   removed: string;
 }
 
+/** The keys of an entry of rules.json, each of which has been checked by itself. */
+type GivenRule = Omit<Rule, 'id' | 'in'> & Partial<Rule>;
+
 const SAMPLE_TITLES = 5;
 
 const editRules = <T>(context: Context, topic: Topic, edit: (editor: ListEditor) => T): Promise<T> =>
@@ -56,25 +62,46 @@ function storiesHitBy(context: Context, topic: Topic, rule: Rule): Promise<strin
   return readTopic(context, topic, async (state, tx) => {
     const unknown = rule.sources?.find((reference) => !state.sources.some((source) => isNamed(source, reference)));
     if (unknown !== undefined) throw unknownSource(topic.id, unknown);
-    // As a boost it leaves every story in.
-    const brief = {
-      digests: [],
-      last: undefined,
-      once: false,
-      rules: [{ ...rule, action: 'boost' as const }],
-      threads: [],
-      period: null,
-    };
-    const { stories } = await gather(tx, state, brief, context.now());
-    return stories.flatMap(({ members }) => members.find(({ item }) => item.rules.length > 0)?.item.title ?? []);
+    const brief = { digests: [], last: undefined, once: false, rules: [rule], threads: [], period: null };
+    const { stories, muted } = await gather(tx, state, brief, context.now());
+    // A story of which a mute hits only a few items stays in the ranking, and so does not count.
+    const groups = rule.action === 'mute' ? muted : stories.map(({ members }) => members);
+    return groups.flatMap((members) => members.find(({ item }) => item.rules.length > 0)?.item.title ?? []);
   });
 }
 
-/** `given` has the keys of an entry of rules.json, each of which has been checked by itself. */
+function newId(topic: Topic, given: GivenRule, taken: (string | undefined)[]): string {
+  if (given.id === undefined) return freeId(slugOf(given.match) || 'rule', new Set(taken));
+  if (!taken.includes(given.id)) return given.id;
+  throw new StoreError(
+    'conflict',
+    `${topic.id} already has a rule "${given.id}". Remove it first, or give another id.`,
+  );
+}
+
+/** The first of `earlier` keeps its id, its place and its remarks. */
+function replaceIn(editor: ListEditor, earlier: Rule[], rule: Rule): void {
+  const [first, ...others] = earlier as [Rule, ...Rule[]];
+  for (const key of ['factor', 'section', 'limit', 'until'] as const)
+    if (rule[key] !== first[key]) editor.set(first.id, key, rule[key]);
+  if (rule.note !== undefined) editor.set(first.id, 'note', rule.note);
+  for (const { id } of others) editor.remove(id);
+}
+
+function warningsAbout(rule: Rule, matches: number, alike: Rule[], now: number): string[] {
+  const isMuted = rule.action !== 'mute' && alike.some((it) => it.action === 'mute' && isInForce(it, now));
+  return [
+    !isInForce(rule, now) && `The rule does nothing: ${rule.until} is past.`,
+    /\bor\b|[,，、|]/.test(rule.match) && QUERY_ADVICE.alternatives.en,
+    matches === 0 && withSpaces(rule.match) !== null && QUERY_ADVICE.unspaced.en,
+    isMuted && QUERY_ADVICE.muted.en,
+  ].filter((warning) => warning !== false);
+}
+
 export async function addRule(
   context: Context,
   topic: Topic,
-  given: Omit<Rule, 'id' | 'in'> & Partial<Rule>,
+  given: GivenRule,
   dryRun: boolean,
 ): Promise<AddRuleResult> {
   if ((given.action === 'boost') !== (given.factor !== undefined)) {
@@ -83,37 +110,29 @@ export async function addRule(
   if (!hasSectionOnlyIfInclude(given)) throw new StoreError('invalid_input', `action: ${ONLY_INCLUDES}.`);
   const rule: Rule = { id: '', ...given, in: given.in ?? 'text' };
   const titles = await storiesHitBy(context, topic, rule);
-  const name = (taken: (string | undefined)[]): string => {
-    if (given.id === undefined) return freeId(slugOf(given.match) || 'rule', new Set(taken));
-    if (!taken.includes(given.id)) return given.id;
-    throw new StoreError(
-      'conflict',
-      `${topic.id} already has a rule "${given.id}". Remove it first, or give another id.`,
-    );
-  };
-  const add = (editor: ListEditor): string => {
+
+  /** Without an editor, it only says what would happen. */
+  function add(editor?: ListEditor): AddRuleResult {
+    const rules =
+      editor?.entries().flatMap((it) => ruleSchema.safeParse(it).data ?? []) ?? readRules(topic, []).entries;
+    const alike = withSameReach(rules, rule);
+    // Two boosts of the same words would multiply. A rule that is given an id is meant as one of its own.
+    const earlier = given.id === undefined ? alike.filter((other) => replaces(rule, other)) : [];
+    const id = earlier[0]?.id ?? newId(topic, given, (editor?.entries() ?? rules).map(entryId));
     const { id: _, ...keys } = given;
-    // Adding a boost twice, as a retry does, must not square it.
-    const twin = editor
-      .entries()
-      .find((entry) => isDeepStrictEqual(entry, JSON.parse(JSON.stringify({ id: entryId(entry), ...keys }))));
-    if (twin && given.id === undefined) return entryId(twin) as string;
-    const id = name(editor.entries().map(entryId));
-    editor.add([{ id, ...keys }]);
-    return id;
-  };
-  rule.id = dryRun ? name(readRules(topic, []).entries.map(({ id }) => id)) : await editRules(context, topic, add);
-  const warnings = isInForce(rule, context.now()) ? [] : [`The rule does nothing: ${rule.until} is past.`];
-  if (/\bor\b|[,，、|]/.test(rule.match))
-    warnings.push('All the words of a rule must appear. For alternatives, write OR in capitals.');
-  return {
-    topic_id: topic.id,
-    rule,
-    dry_run: dryRun,
-    matches: titles.length,
-    titles: titles.slice(0, SAMPLE_TITLES),
-    warnings,
-  };
+    if (earlier.length === 0) editor?.add([{ id, ...keys }]);
+    else if (editor) replaceIn(editor, earlier, rule);
+    return {
+      topic_id: topic.id,
+      rule: { ...rule, id },
+      replaced: earlier[0] ?? null,
+      dry_run: dryRun,
+      matches: titles.length,
+      titles: titles.slice(0, SAMPLE_TITLES),
+      warnings: warningsAbout(rule, titles.length, alike, context.now()),
+    };
+  }
+  return dryRun ? add() : editRules(context, topic, add);
 }
 
 export function listRules(context: Context, topic: Topic): Promise<RulesResult> {

@@ -1,5 +1,7 @@
 import type { Rule } from '../../config/rules-file.js';
+import { readRules } from '../../config/rules-file.js';
 import { isNamed } from '../../config/source-schema.js';
+import type { TopicState } from '../../sources/sync.js';
 import type { Item } from '../../storage/rows/items.js';
 import type { SourceState } from '../../storage/rows/sources.js';
 import { groupBy } from '../../util/collections.js';
@@ -22,6 +24,12 @@ export const isInForce = ({ until }: Rule, now: number): boolean =>
 
 export const coversSource = ({ sources = [] }: Rule, source: SourceState): boolean =>
   sources.length === 0 || sources.some((it) => isNamed(source, it));
+
+/** Gives a function from an item to the topic's mutes that are in force and hit it. */
+export function muteMatcher({ topic, sources }: TopicState, now: number): ReturnType<typeof ruleMatcher> {
+  const { entries } = readRules(topic, sources);
+  return ruleMatcher(entries.filter((rule) => rule.action === 'mute' && isInForce(rule, now)));
+}
 
 /** Gives a function from an item to the rules that hit it. */
 export function ruleMatcher(rules: Rule[]): (item: Item, source: SourceState) => Rule[] {

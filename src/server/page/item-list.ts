@@ -1,35 +1,75 @@
+// Stories as a reader sees them: headline, summary and outlets, with related stories beneath.
 import { html } from 'hono/html';
-import type { AlsoIn } from '../../digests/types.js';
+import { inSections } from '../../digests/sections.js';
+import type { AlsoIn, Related } from '../../digests/types.js';
 import type { StoreEvent } from '../../items/event.js';
 import { shorten } from '../../util/text.js';
-import { soft, when } from './controls.js';
+import { folded, soft, when } from './controls.js';
 import type { Html, Viewer } from './viewer.js';
 
-type Listed = StoreEvent & { also_in?: AlsoIn[] };
+export type Listed = StoreEvent & { also_in?: AlsoIn[]; related?: Related[]; outlet_names?: string[] };
+/** Sources' names, by their ids. */
+export type Names = Map<string, string>;
+
+interface ListOptions<T> {
+  /** What to put under a story. By default, the other outlets' headlines, folded. */
+  more?: (event: T) => Html;
+  names?: Names;
+}
+
+const SUMMARY_LENGTH = 220;
+const MOST_OUTLETS = 4;
 
 /** `url` is an http(s) link or empty, as the store keeps no other kind. */
 const headline = ({ title, url }: Pick<StoreEvent, 'title' | 'url'>): Html =>
   url ? html`<a href="${url}" rel="noreferrer"><bdi>${title}</bdi></a>` : html`<bdi>${title}</bdi>`;
 
-interface ListOptions<T> {
-  /** How many items come before these. */
-  offset?: number;
-  /** What to put under an item. */
-  more?: (event: T) => Html;
-  /** Sources' names, by their ids. */
-  names?: Map<string, string>;
+const nameOf = ({ source_id }: Related, names?: Names): string => names?.get(source_id) ?? source_id;
+
+export const headlineList = (others: Related[], names?: Names): Html | false =>
+  others.length > 0 &&
+  html`<ul class="others">${others.map((other) => html`<li>${headline(other)} <small><bdi>${nameOf(other, names)}</bdi></small></li>`)}</ul>`;
+
+function outletsOf({ source_name, outlet_names, also_in = [] }: Listed, { say }: Viewer, names?: Names): Html {
+  const all = [...new Set(outlet_names ?? [source_name, ...also_in.map((other) => nameOf(other, names))])];
+  const shown = all.slice(0, MOST_OUTLETS).map((name, i) => html`${i > 0 && say('、', ', ')}<bdi>${name}</bdi>`);
+  const rest = all.length - MOST_OUTLETS;
+  return html`${shown}${rest > 0 && say(` 等 ${all.length} 家`, ` and ${rest} more`)}`;
+}
+
+/** Some feeds give the headline again for a description. One that is too long ends on a whole word. */
+function summaryOf({ title, description }: Listed): string {
+  if (description === title) return '';
+  const summary = shorten(description, SUMMARY_LENGTH);
+  return summary === description ? summary : summary.replace(/ [\p{sc=Latin}\d]{1,20}…$/u, '…');
 }
 
 export function itemList<T extends Listed>(
   events: T[],
   whenEmpty: string,
   viewer: Viewer,
-  { offset = 0, more, names }: ListOptions<T> = {},
+  { more, names }: ListOptions<T> = {},
 ): Html {
-  const alsoIn = (other: AlsoIn): Html =>
-    html`<p class="also">${viewer.say('另见', 'Also in')} <bdi>${names?.get(other.source_id) ?? other.source_id}</bdi>: ${headline(other)}</p>`;
-  const line = (event: T): Html => html`<li><h3>${headline(event)}</h3>
-<small><bdi>${event.source_name}</bdi> · ${when(event.published_at ?? event.first_seen_at, viewer)}</small>
-<p>${shorten(event.description, 200)}</p>${event.also_in?.map(alsoIn)}${more?.(event)}</li>`;
-  return events.length > 0 ? html`<ol start="${offset + 1}">${events.map(line)}</ol>` : soft(whenEmpty);
+  const otherReports = ({ also_in = [] }: T): Html | false =>
+    also_in.length > 0 &&
+    folded(viewer.say('其他报道', 'Other reports'), false, html`${headlineList(also_in, names)}`);
+  function story(event: T): Html {
+    const summary = summaryOf(event);
+    return html`<li><h3>${headline(event)}</h3>${summary && html`<p class="summary" dir="auto">${summary}</p>`}
+<p class="outlets">${outletsOf(event, viewer, names)} · ${when(event.published_at ?? event.first_seen_at, viewer)}</p>
+${headlineList(event.related ?? [], names)}${(more ?? otherReports)(event)}</li>`;
+  }
+  return events.length > 0 ? html`<ol class="stories">${events.map(story)}</ol>` : soft(whenEmpty);
 }
+
+export const groupHeading = (heading: string | null): Html | false =>
+  heading !== null && html`<h2 class="group"><bdi>${heading}</bdi></h2>`;
+
+export const sectionedList = <T extends Listed & { section: string | null }>(
+  events: T[],
+  viewer: Viewer,
+  options: ListOptions<T>,
+): Html[] =>
+  inSections(events, viewer.lang).map(
+    (section) => html`${groupHeading(section.heading)}${itemList(section.events, '', viewer, options)}`,
+  );

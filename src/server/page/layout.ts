@@ -1,6 +1,7 @@
 import { hash } from 'node:crypto';
 import { html, raw } from 'hono/html';
 import { withoutDirectionMarks } from '../../util/text.js';
+import { form } from './controls.js';
 import { SCRIPT } from './script.js';
 import { STYLE } from './style.js';
 import type { Html, Viewer } from './viewer.js';
@@ -34,7 +35,7 @@ function noticeBar(viewer: Viewer): Html | '' {
   if (!press) return '';
   if (press.notice) {
     return html`<div class="bar ${press.notice.tone}"><div>${press.notice.lines.map((line) => html`<p>${line}</p>`)}</div>
-<a href="${here(viewer)}">${say('关闭', 'Close')}</a></div>`;
+${press.notice.undo && form(viewer, `/undo/${press.id}`, { label: say('撤销', 'Undo') })}<a href="${here(viewer)}">${say('关闭', 'Close')}</a></div>`;
   }
   const { done, total } = press.progress ?? {};
   return html`<div class="bar"><p>${say('正在处理……', 'Working…')} ${total && `${done} / ${total}`}</p>

@@ -6,6 +6,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 export interface Notice {
   tone: 'good' | 'warning' | 'bad';
   lines: string[];
+  /** Takes it back. */
+  undo?: () => Promise<unknown>;
 }
 
 export interface Press {
@@ -40,6 +42,16 @@ export class Presses {
     });
     await Promise.race([done, sleep(PATIENCE_MS, undefined, { ref: false })]);
     return press;
+  }
+
+  /** Whether the press could be taken back. Asking again does nothing more. */
+  async undo(id: string): Promise<boolean> {
+    const notice = this.find(id)?.notice;
+    if (!notice?.undo) return false;
+    const undone = notice.undo();
+    notice.undo = () => undone;
+    await undone;
+    return true;
   }
 
   find(id: string | undefined): Press | undefined {

@@ -46,7 +46,7 @@ function addressAfter(press: Press, { query, lang }: Viewer): string {
 
 export class PageRouter {
   readonly app = new Hono<{ Bindings: HttpBindings }>();
-  private readonly presses = new Presses();
+  readonly presses = new Presses();
 
   constructor(private readonly onError: (error: Error) => void) {}
 

@@ -1,5 +1,6 @@
 import type { Store } from '../../store/api.js';
-import { addReadingButtons, addReadingPages } from './reading-routes.js';
+import { addReadingButtons } from './reading-buttons.js';
+import { addReadingPages } from './reading-routes.js';
 import { PageRouter } from './router.js';
 import { addEditButtons, addFetchButtons, addSourcePages } from './source-routes.js';
 

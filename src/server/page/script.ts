@@ -17,7 +17,7 @@ function show(next, fallbackId, keepTyping) {
   if (!control || keepTyping) return;
   control.focus({ preventScroll: true });
   const box = control.getBoundingClientRect();
-  if (top !== undefined && box.height > 0) scrollBy(0, box.top - top);
+  if (top !== undefined && box.height > 0 && control.id !== 'notice') scrollBy(0, box.top - top);
 }
 
 function isInUse() {
@@ -56,7 +56,7 @@ function schedule() {
 }
 
 addEventListener('submit', async (event) => {
-  if (event.target.method !== 'post') return;
+  if (event.target.method !== 'post' || 'leaves' in event.target.dataset) return;
   event.preventDefault();
   if (isSending) return;
   isSending = true;

@@ -1,3 +1,5 @@
+import { READING_STYLE } from './reading-style.js';
+
 export const STYLE = `
 :root { color-scheme: light dark; --page: #f6f7f9; --card: #fff; --text: #1b1f24; --soft: #59636e; --line: #dde1e6;
   --link: #0b5cd5; --green: #1a7f37; --yellow: #d4a106; --red: #cf222e; --gray: #8c959f; --warn: #7d5700; }
@@ -18,7 +20,6 @@ header, .actions, nav, form, .bar { display: flex; flex-wrap: wrap; align-items:
 header > :last-child { margin-left: auto; }
 main > *, section > nav, section > form, details > form { margin-top: .8rem; }
 main { padding-bottom: 6rem; }
-.reading { max-width: 50rem; margin-inline: auto; }
 .totals { gap: .4rem; }
 .totals a { padding: .2rem .7rem; border: 1px solid var(--line); border-radius: 2rem; background: var(--card);
   color: inherit; text-decoration: none; }
@@ -36,7 +37,9 @@ button, input { scroll-margin: 40vh 0; }
 .bar { flex-wrap: nowrap; justify-content: space-between; max-height: 40vh; overflow: auto; padding: .6rem 1rem;
   border: 1px solid var(--line); border-left: 6px solid var(--link); border-radius: 8px; background: var(--card);
   color: var(--text); box-shadow: 0 2px 12px #0004; }
-.bar a { flex: none; }
+.bar > :is(a, form) { flex: none; }
+.bar > div { flex: 1; }
+.bar:has(form) { align-items: baseline; }
 .bar.good { border-left-color: var(--green); }
 .bar.warning { border-left-color: var(--yellow); }
 .bar.bad { border-left-color: var(--red); }
@@ -65,7 +68,6 @@ button { padding: .15rem .7rem; border: 1px solid var(--line); border-radius: 6p
 button:hover { border-color: var(--link); }
 ol, ul { margin: .6rem 0 0; padding-left: 2rem; }
 li { margin-bottom: .9rem; }
-.also, li summary, li .soft { font-size: .9rem; }
 @media (max-width: 52rem) {
   thead { display: none; }
   table, tbody { display: block; }
@@ -82,4 +84,4 @@ li { margin-bottom: .9rem; }
   a { display: inline-flex; align-items: center; }
   summary { padding: .7rem 0; }
 }
-`;
+${READING_STYLE}`;

@@ -1,16 +1,21 @@
-// A topic's frame, its rules and its threads, and the search of items.
+// A topic's frame and its threads, and the search of items.
 import { html } from 'hono/html';
-import type { RulesResult } from '../../digests/rules/edit-rules.js';
 import type { TopicInfo } from '../../health/status.js';
 import type { SearchResult } from '../../items/search.js';
 import type { ThreadsResult } from '../../threads/edit-threads.js';
 import type { TimelineResult } from '../../threads/timeline.js';
+import { runsOf } from '../../util/collections.js';
+import { QUERY_ADVICE } from '../../util/query/advice.js';
 import { fieldsOf, form, pager, problemList, soft } from './controls.js';
-import { PAGE_SIZE, ruleForm } from './digest-pages.js';
-import { itemList } from './item-list.js';
+import { dayOf } from './dates.js';
+import type { Names } from './item-list.js';
+import { groupHeading, itemList } from './item-list.js';
 import type { Page } from './layout.js';
+import { PAGE_SIZE } from './reader.js';
+import { inViewersWords, stories } from './reading-notices.js';
+import { removeButton } from './rule-forms.js';
 import type { Html, Viewer } from './viewer.js';
-import { topicPath } from './viewer.js';
+import { here, topicPath } from './viewer.js';
 
 export function topicPage(
   { topic_id, name }: Pick<TopicInfo, 'topic_id' | 'name'>,
@@ -20,7 +25,8 @@ export function topicPage(
   const { say, link } = viewer;
   const tab = (label: string, ...rest: string[]): Html => {
     const path = topicPath(topic_id, ...rest);
-    return html`<a href="${link(path)}" aria-current="${String(path === viewer.path)}">${label}</a>`;
+    const isCurrent = path === viewer.path || (rest.length > 0 && viewer.path.startsWith(`${path}/`));
+    return html`<a href="${link(path)}" aria-current="${String(isCurrent)}">${label}</a>`;
   };
   const tabs = [
     tab(say('今日', 'Today')),
@@ -31,54 +37,66 @@ export function topicPage(
   ];
   return {
     title: name,
-    content: html`<div class="reading"><header><h2><bdi>${name}</bdi></h2><nav class="totals">${tabs}</nav></header>${content}</div>`,
+    content: html`<div class="reading"><hgroup><p>${dayOf(viewer.now, viewer)}</p><h2><bdi>${name}</bdi></h2></hgroup>
+<nav class="tabs">${tabs}</nav>${content}</div>`,
   };
-}
-
-const removeButton = (path: string, subject: string, viewer: Viewer): Html =>
-  form(viewer, path, { label: viewer.say('删除', 'Remove'), subject });
-
-export function ruleList({ topic_id, rules, problems }: RulesResult, viewer: Viewer): Html {
-  const { say } = viewer;
-  const lines = rules.map(({ id, match, action, factor, unless, sources, until, expired, note }) => {
-    const limits = [
-      unless && `${say('除非', 'unless')} ${unless}`,
-      sources && `${say('仅限', 'only in')} ${sources.join(', ')}`,
-      until && `${expired ? say('已过期', 'ended') : say('有效至', 'until')} ${until}`,
-      note,
-    ];
-    return html`<li><header><p><strong>${action === 'mute' ? say('屏蔽', 'Mute') : `${say('加权', 'Boost')} ×${factor}`}</strong> <bdi>${match}</bdi>
-<small>${[id, ...limits].filter(Boolean).join(' · ')}</small></p>${removeButton(topicPath(topic_id, 'rules', id, 'remove'), match, viewer)}</header></li>`;
-  });
-  return html`${problemList(problems, viewer)}<section><h2>${say('规则', 'Rules')}</h2>${ruleForm(topic_id, '', viewer)}
-${rules.length > 0 ? html`<ul>${lines}</ul>` : soft(say('还没有规则。', 'There are no rules yet.'))}</section>`;
 }
 
 export function threadList({ topic_id, threads, problems }: ThreadsResult, viewer: Viewer): Html {
   const { say, link } = viewer;
   const path = topicPath(topic_id, 'threads');
-  const field = fieldsOf(viewer, path)(
-    'name',
-    say('事件的名称（条目中出现的词组）', 'A phrase that its items have'),
-  );
+  const label = say('报道中出现的词组，多个用 OR 连接', 'A phrase that its stories have, or several joined by OR');
+  const field = fieldsOf(viewer, path)('name', label, { placeholder: 'Kestrel OR 红隼' });
   const lines = threads.map(
-    ({ id, name }) => html`<li><header><a href="${link(topicPath(topic_id, 'threads', id))}"><bdi>${name}</bdi></a>
-${removeButton(topicPath(topic_id, 'threads', id, 'remove'), name, viewer)}</header></li>`,
+    ({
+      id,
+      name,
+      aliases,
+      match_terms,
+    }) => html`<li><header><p><a href="${link(topicPath(topic_id, 'threads', id))}"><bdi>${name}</bdi></a>
+<small>${[...aliases, ...match_terms].join(' · ')}</small></p>${removeButton(topicPath(topic_id, 'threads', id, 'remove'), name, viewer)}</header></li>`,
   );
-  return html`${problemList(problems, viewer)}<section><h2>${say('追踪的事件', 'Threads')}</h2>${form(viewer, path, { label: say('追踪', 'Follow') }, field)}
-${threads.length > 0 ? html`<ul>${lines}</ul>` : soft(say('还没有追踪任何事件。', 'No story is followed yet.'))}</section>`;
+  return html`${problemList(problems, viewer)}
+${threads.length > 0 ? html`<ul class="rows">${lines}</ul>` : soft(say('还没有追踪任何事件。', 'No story is followed yet.'))}
+<div class="panel">${form(viewer, path, { label: say('追踪', 'Follow') }, field)}</div>`;
 }
 
-export const timeline = ({ thread, events, total }: TimelineResult, offset: number, viewer: Viewer): Html =>
-  html`<section><h2><bdi>${thread.name}</bdi></h2>${itemList(events, viewer.say('还没有相关条目。', 'No item belongs to it yet.'), viewer, { offset })}
-${pager(viewer, offset, PAGE_SIZE, offset + events.length < total)}</section>`;
+export function timeline(
+  { thread, events, total, muted }: TimelineResult,
+  offset: number,
+  names: Names,
+  viewer: Viewer,
+): Html {
+  const { say, lang } = viewer;
+  const days = runsOf(events, (event) => dayOf(event.published_at ?? event.first_seen_at, viewer));
+  const lastPage = Math.floor((total - 1) / PAGE_SIZE) * PAGE_SIZE;
+  return html`<h2><bdi>${thread.name}</bdi></h2>
+<p class="count">${stories(total, viewer)}${say('，从最早的开始', ', oldest first')}
+${muted > 0 && say(`· 另有 ${muted} 条被屏蔽`, `· ${muted} muted`)}
+${lastPage > offset && html`· <a href="${here(viewer, { offset: lastPage })}">${say('跳到最新', 'Go to the latest')}</a>`}</p>
+${total + muted === 0 && html`<p class="warning">${QUERY_ADVICE.emptyThread[lang]}</p>`}
+${days.map(([day, own]) => html`${groupHeading(day)}${itemList(own, '', viewer, { names })}`)}
+${pager(viewer, offset, PAGE_SIZE, offset + events.length < total)}`;
+}
+
+function foundItems(found: SearchResult, offset: number, viewer: Viewer): Html {
+  const { say, query } = viewer;
+  const { events, total, total_is_exact, suggestion, warnings = [] } = found;
+  const number = `${total}${total_is_exact ? '' : '+'}`;
+  // By meaning every item is found, some nearer than others.
+  const count = query.meaning
+    ? say('最相近的在前', 'Nearest first')
+    : say(`找到 ${number} 条`, `${number} ${total === 1 ? 'item' : 'items'} found`);
+  return html`${total > 0 && html`<p class="count">${count}</p>`}${itemList(events, say('没有找到。', 'Nothing was found.'), viewer)}
+${warnings.map((warning) => html`<p class="warning">${inViewersWords(warning, viewer)}</p>`)}
+${suggestion && html`<p>${say('试试：', 'Try: ')}<a href="${here(viewer, { q: suggestion, offset: 0 })}"><bdi>${suggestion}</bdi></a></p>`}
+${pager(viewer, offset, PAGE_SIZE, found.has_more)}`;
+}
 
 /** `found` is `null` before there are words. */
 export function searchResults(found: SearchResult | null, offset: number, viewer: Viewer): Html {
   const { say, lang, path, query } = viewer;
-  return html`<section class="reading"><form role="search" action="${path}"><input type="hidden" name="lang" value="${lang}">
+  return html`<form role="search" action="${path}"><input type="hidden" name="lang" value="${lang}">
 <label>${say('搜索条目', 'Search items')}<input type="search" name="q" value="${query.q}" required></label><button>${say('搜索', 'Search')}</button>
-<button name="meaning" value="true">${say('按语义搜索', 'Search by meaning')}</button></form>
-${found?.warnings?.map((warning) => html`<p class="cause">${warning}</p>`)}
-${found && [itemList(found.events, say('没有找到。', 'Nothing was found.'), viewer, { offset }), pager(viewer, offset, PAGE_SIZE, found.has_more)]}</section>`;
+<button name="meaning" value="true">${say('按语义搜索', 'Search by meaning')}</button></form>${found && foundItems(found, offset, viewer)}`;
 }

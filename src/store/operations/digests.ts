@@ -41,6 +41,7 @@ export const rankRequest = z.strictObject({
   once: flag
     .optional()
     .describe('All that the channel ever showed is a repeat, and repeats are skipped by default.'),
+  fresh: flag.optional().describe('Only stories that are new, or of the last two days.'),
   channel,
   id: label.optional().describe('The id of the digest being made. If it was recorded before, it is ignored.'),
 });
@@ -55,11 +56,15 @@ const recordRequest = z.strictObject({
     .describe(
       'The events that were really delivered, in order. [A, B] in place of an id says that A and B are one story.',
     ),
+  related: z
+    .array(z.array(eventId).max(100), 'must be a list of lists of event ids')
+    .max(10_000)
+    .optional()
+    .describe('For each entry in turn, the related stories shown under it.'),
   channel,
   id: label.optional().describe('Recording the same id again replaces that digest, which makes a retry safe.'),
 });
 const recordOptions = recordRequest.omit({ event_ids: true });
-const digestsRequest = channelRequest.extend(pageRequest.shape);
 const showRequest = channelRequest.extend({
   format: oneOf(['markdown', 'html']).optional().describe('Adds "text", the digest as its reader gets it.'),
 });
@@ -67,6 +72,10 @@ const sendRequest = z.strictObject({ to: label, dryRun: flag.optional() });
 export const feedRequest = z.strictObject({
   channel: label.optional().describe("Only this channel's digests. All if left out."),
   limit: wholeNumber(1, 200).optional().describe('How many of the newest. 30 if left out.'),
+});
+const digestsRequest = channelRequest.extend({
+  ...pageRequest.shape,
+  all: flag.optional().describe('Those of every channel.'),
 });
 
 /** A reader asks about "number 3" right after Skrya's digest, which no refresh may have recorded yet. */

@@ -36,6 +36,7 @@ export const searchRequest = eventsRequest.extend({
   since: time.optional().describe('The earliest date, such as 2026-05-17.'),
   until: time.optional().describe('The latest date, inclusive.'),
   without: z.string('must be text').optional().describe('Leave out the items that have any of these words.'),
+  once: flag.optional().describe('An article that several topics have comes under the first alone.'),
   sort: oneOf(['relevance', 'date']).optional().describe('"date" is newest first.'),
   offset,
   limit: wholeNumber(1, 5000).optional().describe('How many events. 20 if left out.'),

@@ -8,7 +8,7 @@ const load = () => import('../../threads/edit-threads.js');
 
 export const threadId = sourceId.describe('The id or name of a thread.');
 const addThreadRequest = z.strictObject({
-  name: label.describe('What the story is called. An item that has this phrase belongs to it.'),
+  name: label.describe('What the story is called. An item that has this phrase belongs to it. OR joins several.'),
   id: sourceId.optional().describe('Made from the name if left out.'),
   terms: z
     .array(label, 'must be a list')
@@ -44,7 +44,8 @@ export const operations: Operations<Store['threads']> = {
     call: (store, { topic, id, ...options }) => store.threads.show(topic, id, options),
     async run(context, topic, id, options) {
       const { timeline } = await import('../../threads/timeline.js');
-      return timeline(context, topicOf(context, topic), plainId(id), optionsOf(pageRequest, options));
+      const [known, page] = [topicOf(context, topic), optionsOf(pageRequest, options)];
+      return timeline(context, known, (await load()).requireThread(known, plainId(id)), page);
     },
   }),
   remove: operation({
