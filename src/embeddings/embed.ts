@@ -62,7 +62,8 @@ async function perform(
   const model = await openModel(context, settings, signal, onDownload);
   try {
     if (isIdle()) await run.check(model);
-    if (!isIdle()) await run.embedAll(model);
+    // Also when idle, since a run that was cut short may have left references.
+    await run.embedAll(model);
   } finally {
     await model.close();
   }
@@ -120,11 +121,12 @@ export async function tryEmbedding(
   context: Context,
   settings: EmbeddingSettings,
   limits: Pick<Limits, 'signal' | 'budgetSeconds'>,
-): Promise<Pick<EmbedResult, 'embedded' | 'warnings'>> {
+): Promise<Pick<EmbedResult, 'embedded' | 'warnings'> & { failed: boolean }> {
   try {
-    return await embedWithin(context, settings, limits);
+    const { embedded, warnings, failure } = await embedWithin(context, settings, limits);
+    return { embedded, warnings, failed: failure !== undefined };
   } catch (error) {
     const isStopped = error instanceof StoreError && error.code === 'aborted';
-    return { embedded: 0, warnings: isStopped ? [] : [`Embedding stopped: ${messageOf(error)}`] };
+    return { embedded: 0, warnings: isStopped ? [] : [`Embedding stopped: ${messageOf(error)}`], failed: true };
   }
 }

@@ -129,11 +129,12 @@ export class Run {
   private async embedBatch(model: Model, texts: Text[]): Promise<void> {
     const failure = texts.length > 0 && (await this.attempt(model, texts));
     if (!failure) return;
-    // No text is blamed for a model that fails on anything.
-    await this.ask(model, [HARMLESS_TEXT]);
+    if (texts.length > 1) await this.ask(model, [HARMLESS_TEXT]);
     for (const text of texts) {
       const refusal = texts.length === 1 ? failure : await this.attempt(model, [text]);
       if (!refusal || REFERENCES.has(text.text_hash)) continue;
+      // No text is blamed for a model that fails on anything, even one that has only just begun to.
+      await this.ask(model, [HARMLESS_TEXT]);
       await this.save([text], []);
       this.refusals.push(refusal.reason);
     }

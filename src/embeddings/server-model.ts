@@ -15,8 +15,8 @@ type ServerSettings = EmbeddingSettings & { url: string };
 /** Ollama loads the model during the first request. */
 export const ANSWER_WITHIN_MS = 2 * MINUTE;
 const MAX_ANSWER_BYTES = 8 * MIB;
-/** Some servers answer 500 to one bad text, so only these are surely about the server. */
-const NOT_ABOUT_A_TEXT = [401, 404, 405, 408, 429, 502, 503, 504];
+/** One bad text can make a server answer 500, and its proxy 502 or 504. Only these are surely about the server. */
+const NOT_ABOUT_A_TEXT = [401, 404, 405, 408, 429, 503];
 
 const check = (what: string): string => `Check ${what} under "embeddings" in store.json.`;
 
@@ -84,6 +84,8 @@ export async function openServer(
     throw new ModelError(
       masked(error.message.replace(/ \(\w+_\w+\)$/, '')),
       check('that the server is running, and "url"'),
+      // A worker that dies on a text drops the connection.
+      error.failure.kind === 'connection',
     );
   }
 

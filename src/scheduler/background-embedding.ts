@@ -13,7 +13,7 @@ export class BackgroundEmbedding {
   private settings: EmbeddingSettings | undefined;
   private running: { done: Promise<void>; abort: LinkedAbort } | null = null;
   /** Of the latest run with these settings. */
-  private last: { change: number; endedAt: number; warning: string | undefined } | null = null;
+  private last: { change: number; endedAt: number; warning: string | undefined; failed: boolean } | null = null;
 
   constructor(
     private readonly context: Context,
@@ -61,17 +61,18 @@ export class BackgroundEmbedding {
   private isDue(change: number): boolean {
     if (!this.last) return true;
     const rested = Math.abs(this.context.now() - this.last.endedAt);
-    if (this.last.warning) return rested >= AFTER_A_WARNING_MS;
-    return change !== this.last.change || rested >= LOOK_ANYWAY_MS;
+    if (change !== this.last.change && !this.last.failed) return true;
+    return rested >= (this.last.warning ? AFTER_A_WARNING_MS : LOOK_ANYWAY_MS);
   }
 
   private async runIfDue(settings: EmbeddingSettings, signal: AbortSignal): Promise<void> {
     const change = await this.context.storage.read((tx) => tx.lastChange());
     if (!this.isDue(change)) return;
     const { tryEmbedding } = await import('../embeddings/embed.js');
-    const [warning] = (await tryEmbedding(this.context, settings, { signal })).warnings;
+    const { warnings, failed } = await tryEmbedding(this.context, settings, { signal });
+    const [warning] = warnings;
     if (signal.aborted) return;
     if (warning && warning !== this.last?.warning) callListener(this.onWarning, warning);
-    this.last = { change, endedAt: this.context.now(), warning };
+    this.last = { change, endedAt: this.context.now(), warning, failed };
   }
 }

@@ -57,6 +57,7 @@ test('items that left their feed a week ago, and those of a disabled source, are
 test.each([
   ['HTTP 503', () => 503],
   ['HTTP 500', () => 500],
+  ['server is running', () => 'drop'],
   ['0 vectors for 1 text', (texts) => working(texts).slice(1)],
   ['all zero', (texts) => texts.map(() => [0, 0])],
   ['finite', (texts) => texts.map(() => [1, Number.NaN])],
@@ -82,15 +83,46 @@ test('when the budget is spent, the rest waits for the next run', async () => {
   expect(await w.vectors()).toBe(2 + REFERENCES);
 });
 
-test('a refused text holds up no other, and is given up after three runs', async () => {
+test.each([400, 502, 'drop'])(
+  'a text refused by %s holds up no other, and is given up after three runs',
+  async (how) => {
+    const w = await withModel();
+    w.model.answer = (texts) => (texts.includes('Ferry strike ends') ? how : working(texts));
+    for (let run = 0; run < 3; run++)
+      expect(await w.warnings()).toEqual([expect.stringContaining('refused 1 text')]);
+    expect(await w.vectors()).toBe(1 + REFERENCES);
+    w.model.batches.length = 0;
+    expect(await w.warnings()).toEqual([]);
+    expect(w.model.batches).toEqual([]);
+  },
+);
+
+test('no text is blamed when the model goes down while they are tried one by one', async () => {
+  const w = await withModel();
+  w.model.answer = (texts) => (w.model.batches.length === 2 ? working(texts) : 500);
+  expect(await w.warnings()).toEqual([expect.stringContaining('cannot be used')]);
+  expect(await w.store.sql('SELECT refusals FROM embedding')).toEqual([]);
+});
+
+test('embed completes the references that an earlier run left', async () => {
+  const w = await withModel();
+  w.model.answer = (texts) => (w.model.batches.length === 1 ? working(texts) : 503);
+  await w.store.refresh();
+  expect(await w.vectors()).toBe(2);
+  w.model.answer = working;
+  await w.store.embed();
+  expect(await w.vectors()).toBe(2 + REFERENCES);
+});
+
+test('in the background, new items do not wait behind a refused text', async () => {
   const w = await withModel();
   w.model.answer = (texts) => (texts.includes('Ferry strike ends') ? 400 : working(texts));
-  for (let run = 0; run < 3; run++)
-    expect(await w.warnings()).toEqual([expect.stringContaining('refused 1 text')]);
-  expect(await w.vectors()).toBe(1 + REFERENCES);
-  w.model.batches.length = 0;
-  expect(await w.warnings()).toEqual([]);
-  expect(w.model.batches).toEqual([]);
+  const scheduler = await w.store.startScheduler();
+  await scheduler.runNow();
+  await w.store.ingest('news', { data: { events: [{ title: 'Bridge closes' }] } });
+  await scheduler.runNow();
+  await scheduler.stop();
+  expect(await w.vectors()).toBe(2 + REFERENCES);
 });
 
 test('vectors of another length or another model are never read, and wait again', async () => {

@@ -12,14 +12,15 @@ export function vectorOf(text, length = 32) {
   return [...noise].map((byte, i) => (byte - 127.5) / 1280 + (MEANINGS[i]?.test(text) ? 1 : 0));
 }
 
-/** A server with OpenAI's protocol. `answer` gives vectors, an HTTP status, or nothing for no answer at all. */
+/** A server with OpenAI's protocol. `answer` gives vectors, an HTTP status, 'drop', or nothing for no answer at all. */
 export async function modelServer() {
   const server = await feedServer({
     async '/v1/embeddings'(request, response) {
       const { input } = await json(request);
       model.batches.push(input);
       const answer = await model.answer(input);
-      if (typeof answer === 'number')
+      if (answer === 'drop') request.socket.destroy();
+      else if (typeof answer === 'number')
         response.writeHead(answer).end(`Refused for ${request.headers.authorization}`);
       else if (answer)
         response.end(JSON.stringify({ data: answer.map((embedding, index) => ({ index, embedding })).reverse() }));
