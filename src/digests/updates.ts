@@ -56,8 +56,29 @@ function wordsOf(text: string): Set<string> {
 }
 
 /** In a headline "300 points" is news, unless it stands apart from the sentence. */
-const wordsOfTitle = (title: string): Set<string> =>
-  wordsOf(title.replace(/[([（【|·—].*|\S{1,12}[:：].*|\s-\s.*/g, (aside) => aside.replace(COUNTER, ' ')));
+const withoutCounters = (title: string): string =>
+  title.replace(/[([（【|·—].*|\S{1,12}[:：].*|\s-\s.*/g, (aside) => aside.replace(COUNTER, ' '));
+
+/** What a set of words does not show: figures in their order, signs, currencies, and small words that exclude each other. */
+const DETAILS = [
+  /\d+(?:\.\d+)?/g,
+  /(?<!\S)[+-](?=\d)/g,
+  /\p{Sc}/gu,
+  /\b(?:before|after)\b/g,
+  /\b(?:to|from)\b/g,
+  /\b(?:will|may|might|could)\b/g,
+];
+
+/** One took the place of another. Adding or dropping one is mostly rewording. */
+function swapsDetail(before: string, after: string): boolean {
+  const plain = [before, after].map((title) =>
+    title.normalize('NFKC').toLowerCase().replaceAll(',', '').replaceAll('−', '-'),
+  );
+  return DETAILS.some((detail) => {
+    const [old = [], now = []] = plain.map((title) => [...(title.match(detail) ?? [])]);
+    return old.length === now.length && String(old) !== String(now);
+  });
+}
 
 /** A figure is news in a sentence. Beside a word or two it is a counter or a time: "★ 1,200", "Last updated 10:05". */
 function wordsOfText(text: string): Set<string> {
@@ -76,7 +97,8 @@ function newWords(before: Set<string>, after: Set<string>): string[] {
 export function newsChanged(before: Wording, after: Wording): boolean {
   if (isNegated(before.title) !== isNegated(after.title) || turnsAround(before.title, after.title)) return true;
   if (turnsAround(before.description, after.description)) return true;
-  if (newWords(wordsOfTitle(before.title), wordsOfTitle(after.title)).length > 0) return true;
+  const [oldTitle, title] = [withoutCounters(before.title), withoutCounters(after.title)];
+  if (swapsDetail(oldTitle, title) || newWords(wordsOf(oldTitle), wordsOf(title)).length > 0) return true;
   const words = wordsOfText(after.description.slice(0, COMPARED_CHARACTERS));
   const added = newWords(wordsOfText(before.description), words);
   const isFigure = (word: string): boolean => /^\d/.test(word);
