@@ -12,10 +12,13 @@ const FEW_REACTIONS = 10;
 const MANY_REACTIONS = 1000;
 
 const REACTION = '(?:points?|comments?|upvotes?|replies|评论|回复|点赞|回答)';
-const COUNT = String.raw`\d[\d,]{0,8}`;
+const COUNT = String.raw`\d[\d,]{0,8}(?:\.\d\d?)?(?:k\b| ?万)?`;
+const UNITS: Record<string, number> = { k: 1000, 万: 10_000 };
+/** "Key points: 2025 was good" and "Comments: 2026-05-01" count nothing. */
+const NO_MORE = String.raw`(?!\d|[-/:.]\d| (?!by |${REACTION})[a-z]+ [a-z])`;
 /** "Points: 12" and `"points":12`, or "12 points" where that is no part of a sentence. */
 const REACTIONS = new RegExp(
-  String.raw`${REACTION}[数"]?\s?[:：]\s?(${COUNT})|(?:^|[|·,(] ?)(${COUNT}) ?[条个]?${REACTION}(?= by | ?[|·,)]|$)`,
+  String.raw`${REACTION}[数"]?\s?[:：]\s?(${COUNT})${NO_MORE}|(?:^|[|·,(] ?)(${COUNT}) ?[条个]?${REACTION}(?= by | ?[|·,)]|$)`,
   'gi',
 );
 /** Feeds put their counters at the start or the end of a description. */
@@ -34,13 +37,16 @@ interface Noticed {
   comment_count: number | null;
 }
 
+const numberOf = (count: string): number =>
+  Number.parseFloat(count.replaceAll(',', '')) * (UNITS[count.slice(-1).toLowerCase()] ?? 1);
+
 function reactionsTo({ description, extra, comment_count }: Noticed): number {
   const edges =
     description.length > 2 * EDGE_CHARACTERS
       ? `${description.slice(0, EDGE_CHARACTERS)} … ${description.slice(-EDGE_CHARACTERS)}`
       : description;
   const counts = [...`${edges} | ${extra ?? ''}`.matchAll(REACTIONS)].map(([, after, before]) =>
-    Number((after ?? before ?? '').replaceAll(',', '')),
+    numberOf(after ?? before ?? ''),
   );
   return Math.max(
     comment_count ?? 0,

@@ -1,0 +1,23 @@
+import { expect, test } from 'vitest';
+import { prominenceOf } from '../../src/digests/prominence.js';
+
+test.each([
+  ['Points: 60 # Comments: 40', 1.75],
+  ['Points: 60 Comments: 40', 1.75],
+  ['100 points by ann', 1.75],
+  ['1.2k points', 2.5],
+  ['Points: 1.2K', 2.5],
+  ['评论：1.2万', 2.5],
+  ['Key points: 2025 was a good year', 1],
+  ['Comments: 2026-05-01', 1],
+])('the description "%s" gives a prominence of %s', (description, expected) => {
+  const item = {
+    description,
+    extra: null,
+    comment_count: null,
+    best_rank: 1,
+    first_seen_at: '',
+    last_seen_at: '',
+  };
+  expect(prominenceOf(item, false)).toBeCloseTo(expected);
+});
