@@ -24,8 +24,15 @@ function ranked(event: RankedEvent): object {
   return { ...brief(event), score, repeat, updated, last_shown_at, threads, why, also_in, related, section };
 }
 
-function compacted({ event_id, title, source_name, why, repeat }: RankedEvent): object {
-  return { event_id, title, source: source_name, outlets: why.outlets, ...(repeat && { repeat }) };
+function compacted({ event_id, title, source_name, why, repeat, section }: RankedEvent): object {
+  return {
+    event_id,
+    title,
+    source: source_name,
+    outlets: why.outlets,
+    ...(repeat && { repeat }),
+    ...(section && { section }),
+  };
 }
 
 /** One page of the item's texts, which run on from `content` into `article`. */

@@ -76,6 +76,8 @@ test('a real client calls each tool', async () => {
   expect(await call('add_rule', { match: '芯片', action: 'mute', id: 'x' })).toMatchObject({ matches: 1 });
   expect(await call('list_rules')).toMatchObject({ rules: [{ id: 'x' }] });
   expect(await call('remove_rule', { id: 'x' })).toMatchObject({ removed: 'x' });
+  await call('add_rule', { match: '芯片', action: 'include', section: 'Chips' });
+  expect(await call('rank_digest', { compact: true })).toMatchObject({ events: [{ section: 'Chips' }] });
   expect(await call('add_thread', { name: '芯片' })).toMatchObject({ thread: { id: '芯片' } });
   expect(await call('get_threads')).toMatchObject({ threads: [{ id: '芯片' }] });
   expect(await call('get_threads', { id: '芯片' })).toMatchObject({ events: [{ title: '芯片新闻' }] });
