@@ -18,8 +18,12 @@ const WEEK = 7 * DAY;
 /** Just under what a second and a third outlet add. */
 const RARE_BONUS = 1.5;
 
+/** What is on a hot list is current. Only the user's word counts, since at first every undated feed looks like one. */
+const isOfUnknownAge = ({ backlog, published_at, source }: Candidate): boolean =>
+  backlog && published_at === null && source.ranked !== true;
+
 const ageOf = ({ item, time }: Telling<Candidate>, now: number): number =>
-  Math.max(0, now - time) + (item.backlog && item.published_at === null ? UNDATED_BACKLOG_AGE : 0);
+  Math.max(0, now - time) + (isOfUnknownAge(item) ? UNDATED_BACKLOG_AGE : 0);
 
 function isNew(telling: Telling<Candidate>, { now, lastDigestAt }: Moment): boolean {
   const since = lastDigestAt === null ? now - DAY : Math.min(Date.parse(lastDigestAt), now);

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { prominenceOf } from '../../src/digests/prominence.js';
+import { dataRoot } from '../helpers/root.js';
 
 test.each([
   ['Points: 60 # Comments: 40', 1.75],
@@ -20,4 +21,20 @@ test.each([
     last_seen_at: '',
   };
   expect(prominenceOf(item, false)).toBeCloseTo(expected);
+});
+
+test('the first fetch of a source that is set as ranked is fresh, unlike that of another undated feed', async () => {
+  const root = dataRoot([
+    { id: 'list', url: 'list.xml', ranked: true },
+    { id: 'blog', url: 'blog.xml' },
+  ]);
+  for (const [id, title] of Object.entries({ list: 'Ferry strike ends', blog: 'Harbour reopens' }))
+    root.write(`topics/news/${id}.xml`, `<rss><channel><item><title>${title}</title></item></channel></rss>`);
+  const store = await root.open();
+  await store.refresh();
+  const { events } = await store.digests.rank('news');
+  expect(events.map(({ source_id, why }) => [source_id, why.freshness === 1])).toEqual([
+    ['list', true],
+    ['blog', false],
+  ]);
 });
