@@ -2,7 +2,7 @@
 import { escapeUTF8 } from 'entities/escape';
 import type { Topic } from '../config/topic.js';
 import type { Context } from '../context/context.js';
-import { DEFAULT_CHANNEL } from '../digests/candidates.js';
+import { DEFAULT_CHANNEL, PAGE_CHANNEL } from '../digests/candidates.js';
 import type { ChannelOptions, DigestResult } from '../digests/history.js';
 import { digestResult, findDigest } from '../digests/history.js';
 import { PRODUCT } from '../package.js';
@@ -23,7 +23,7 @@ export interface ShowOptions extends ChannelOptions {
 }
 
 export interface FeedOptions {
-  /** All channels if left out. */
+  /** If left out, all channels but that of the reading page. */
   channel?: string;
   /** How many of the newest digests. 30 by default. */
   limit?: number;
@@ -44,7 +44,9 @@ export function showBriefing(
     const digests = await tx.digests(topic.id);
     // Whoever only has deliveries has no digest in the default channel, and means the latest that was sent.
     const hasDefault = digests.some(({ channel }) => channel === DEFAULT_CHANNEL);
-    const channel = options.channel ?? (hasDefault || id !== undefined ? undefined : digests[0]?.channel);
+    const channel =
+      options.channel ??
+      (hasDefault || id !== undefined ? undefined : digests.find((it) => it.channel !== PAGE_CHANNEL)?.channel);
     const digest = await findDigest(tx, topic.id, id, { channel });
     const briefing = briefingOf(state, digest, await tx.shownItems([digest]));
     const text = options.format === 'html' ? htmlOf(briefing) : markdownOf(briefing);
@@ -76,7 +78,9 @@ export function digestFeed(
 ): Promise<FeedResult> {
   return readTopic(context, topic, async (state, tx) => {
     const all = await tx.digests(topic.id);
-    const digests = all.filter((it) => channel === undefined || it.channel === channel).slice(0, limit);
+    const digests = all
+      .filter((it) => (channel === undefined ? it.channel !== PAGE_CHANNEL : it.channel === channel))
+      .slice(0, limit);
     const items = groupBy(await tx.shownItems(digests), (item) => item.digest_seq);
     const entries = digests.map((it) => atomEntry(it, briefingOf(state, it, items.get(it.digest_seq) ?? [])));
     const xml = `<?xml version="1.0" encoding="utf-8"?>

@@ -17,6 +17,8 @@ export interface RecordOptions {
 }
 
 export const DEFAULT_CHANNEL = 'default';
+/** The page remembers what was read in a channel of its own, so it uses up no agent's or delivery's stories. */
+export const PAGE_CHANNEL = 'page';
 
 /** The channel's digests but for the one being made, newest first. */
 export async function earlierDigests(tx: ReadTx, topicId: string, options: RecordOptions): Promise<Digest[]> {

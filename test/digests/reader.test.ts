@@ -113,3 +113,12 @@ test.each([
 ])('the first words suggested for "%s"', (title, others, expected) => {
   expect(suggestWords(title, others)[0]).toBe(expected);
 });
+
+test('what was read on the page is in no feed, and is not the latest digest', async () => {
+  const w = await newsroom({ a: [FERRY] });
+  await w.store.digests.record('news', [], { channel: 'morning' });
+  await w.store.digests.record('news', [await w.idOf(FERRY)], { channel: 'page' });
+  expect(JSON.stringify(await w.store.digests.feed('news'))).not.toContain(FERRY);
+  expect(JSON.stringify(await w.store.digests.feed('news', { channel: 'page' }))).toContain(FERRY);
+  expect((await w.store.digests.show('news', undefined, { format: 'markdown' })).channel).toBe('morning');
+});

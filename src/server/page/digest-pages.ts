@@ -1,13 +1,13 @@
 // Past digests: what was read here, delivered, or recorded by an agent.
 import { html } from 'hono/html';
-import { DEFAULT_CHANNEL } from '../../digests/candidates.js';
+import { DEFAULT_CHANNEL, PAGE_CHANNEL } from '../../digests/candidates.js';
 import type { DigestInfo, DigestResult, DigestsResult } from '../../digests/history.js';
 import { runsOf } from '../../util/collections.js';
 import { form, pager, soft } from './controls.js';
 import { clockOf, dayOf } from './dates.js';
 import type { Names } from './item-list.js';
 import { groupHeading, sectionedList } from './item-list.js';
-import { PAGE_CHANNEL, PAGE_SIZE } from './reader.js';
+import { PAGE_SIZE } from './reader.js';
 import { stories } from './reading-notices.js';
 import type { Html, Viewer } from './viewer.js';
 import { topicPath } from './viewer.js';

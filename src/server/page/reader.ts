@@ -1,10 +1,8 @@
 // The page's own reader: what is unread, and how a page of stories is marked as read.
+import { PAGE_CHANNEL } from '../../digests/candidates.js';
 import type { RankedEvent, RankOptions } from '../../digests/types.js';
 
 export const PAGE_SIZE = 20;
-
-/** The page remembers what was read in a channel of its own, so it uses up no agent's or delivery's stories. */
-export const PAGE_CHANNEL = 'page';
 
 export const unread = (withOlder: boolean): RankOptions => ({
   channel: PAGE_CHANNEL,

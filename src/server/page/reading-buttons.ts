@@ -1,12 +1,13 @@
 // A reader's buttons. Each that changes what is shown can be undone.
 import type { Rule } from '../../config/rules-file.js';
+import { PAGE_CHANNEL } from '../../digests/candidates.js';
 import type { Store } from '../../store/api.js';
 import { checked } from '../../store/arguments.js';
 import { addRuleRequest } from '../../store/operations/rules.js';
 import { fingerprint } from '../../util/hashes.js';
 import { good } from './notices.js';
 import type { Notice } from './presses.js';
-import { PAGE_CHANNEL, readScreen, unread } from './reader.js';
+import { readScreen, unread } from './reader.js';
 import { ruleNotice, stories, threadNotice } from './reading-notices.js';
 import type { PageRouter, Submission } from './router.js';
 

@@ -70,7 +70,7 @@ const showRequest = channelRequest.extend({
 });
 const sendRequest = z.strictObject({ to: label, dryRun: flag.optional() });
 export const feedRequest = z.strictObject({
-  channel: label.optional().describe("Only this channel's digests. All if left out."),
+  channel: label.optional().describe("Only this channel's digests. If left out, all but the reading page's."),
   limit: wholeNumber(1, 200).optional().describe('How many of the newest. 30 if left out.'),
 });
 const digestsRequest = channelRequest.extend({
