@@ -2,6 +2,7 @@ import { createHmac } from 'node:crypto';
 import { describe, expect, test } from 'vitest';
 import { summaryOf } from '../../src/deliveries/summary.js';
 import { smtpOptions } from '../../src/notify/mail.js';
+import { command } from '../helpers/command.js';
 import { mailServer } from '../helpers/mail.js';
 import { MINUTE, START } from '../helpers/root.js';
 import { desk, manyStories, storiesIn } from './desk.js';
@@ -158,6 +159,6 @@ describe('email', () => {
     expect(d.box.got.map(({ text }) => text)).toEqual([
       expect.stringContaining('a (News): ok → degraded\nHTTP 500'),
     ]);
-    expect((await d.store.notify.test()).answers).toMatchObject([{ format: 'email', ok: true }]);
+    expect((await command(d.root, 'notify test --json')).json().answers).toMatchObject([{ format: 'email', ok: true }]);
   });
 });

@@ -19,4 +19,4 @@ ${failing_since && html`<p class="cause">${say('发送失败，始于 ', 'Failin
 export const deliveryList = (deliveries: DeliveryStatus[], viewer: Viewer): Html | '' =>
   deliveries.length === 0
     ? ''
-    : html`<section id="deliveries"><header><h2>${viewer.say('简报推送', 'Deliveries')}</h2></header>${deliveries.map((it) => deliveryLines(it, viewer))}</section>`;
+    : html`<section id="deliveries"><h2>${viewer.say('简报推送', 'Deliveries')}</h2>${deliveries.map((it) => deliveryLines(it, viewer))}</section>`;
