@@ -159,6 +159,8 @@ describe('email', () => {
     expect(d.box.got.map(({ text }) => text)).toEqual([
       expect.stringContaining('a (News): ok → degraded\nHTTP 500'),
     ]);
-    expect((await command(d.root, 'notify test --json')).json().answers).toMatchObject([{ format: 'email', ok: true }]);
+    expect((await command(d.root, 'notify test --json')).json().answers).toMatchObject([
+      { format: 'email', ok: true },
+    ]);
   });
 });
