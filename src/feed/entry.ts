@@ -65,6 +65,7 @@ function toEntry(raw: RawEntry, sourceId: string, credentials: string[]): Entry 
     description,
     content,
     published_at: raw.published_at,
+    roughDate: raw.roughDate,
     source_name: oneLine(raw.source_name ?? '') || null,
     extra: raw.extra
       ? JSON.stringify(raw.extra, (_, value) => (typeof value === 'string' ? hide(value).toWellFormed() : value))

@@ -1,6 +1,6 @@
 import type { FieldName, Selectors } from '../config/types.js';
 import type { Entry } from '../storage/rows/items.js';
-import { parseDate } from '../util/dates/parse-date.js';
+import { printedDate } from '../util/dates/printed-date.js';
 import { SourceError } from '../util/failure.js';
 import { shorten } from '../util/text.js';
 import { webLink } from '../util/web/links.js';
@@ -18,20 +18,34 @@ export interface Feed {
   unmatched?: Selectors['fields'];
 }
 
-export interface FeedContext {
+/** What a date is read by. */
+export interface Clock {
+  timezone: string | null;
+  /** The time of the fetch. */
+  now: number;
+}
+
+export interface FeedContext extends Clock {
   /** Where the feed came from, without credentials. A file has no such address. */
   baseUrl: string | undefined;
-  timezone: string | null;
   /** Applied to each entry as it is read, so that a large feed is not held in both forms. */
   finish(raw: RawEntry): Entry;
 }
 
+/** An entry's date from text that is written for people. */
+export function printedDateOf(
+  text: string,
+  title: string,
+  { timezone, now }: Clock,
+): Pick<RawEntry, 'published_at' | 'roughDate'> {
+  const printed = printedDate(text, { timezone, now, chinese: /[\u4e00-\u9fff]/.test(title) });
+  if (!printed) return { published_at: null };
+  const { date, ...roughDate } = printed;
+  return { published_at: date, roughDate };
+}
+
 /** How a site's fields become an entry. `field` gives the plain text of one, or `''`. */
-export function siteEntry(
-  field: (name: FieldName) => string,
-  base: string | undefined,
-  timezone: string | null,
-): RawEntry {
+export function siteEntry(field: (name: FieldName) => string, base: string | undefined, clock: Clock): RawEntry {
   const title = field('title');
   return {
     guid: field('guid'),
@@ -39,7 +53,7 @@ export function siteEntry(
     title,
     summary: field('description'),
     content: field('content'),
-    published_at: parseDate(field('published_at'), { timezone, chinese: /[\u4e00-\u9fff]/.test(title) }),
+    ...printedDateOf(field('published_at'), title, clock),
     authors: [field('author')],
     comments_url: webLink(field('comments_url'), base),
     image_url: webLink(field('image_url'), base),

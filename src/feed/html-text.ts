@@ -1,5 +1,6 @@
 import { decodeHTMLStrict } from 'entities/decode';
 import { QuoteType, Tokenizer, type TokenizerCallbacks } from 'htmlparser2';
+import { realPicture } from './picture.js';
 
 const names = (list: string): Set<string> => new Set(list.split(' '));
 const BLOCKS = names(
@@ -178,6 +179,11 @@ export function textUnlessMarkup(text: string): string {
 /** The address of the first picture in some HTML, unless that is a pixel which counts readers. */
 export function firstImage(html: string): string {
   const tag = /<img\s[^<>]{0,2000}>/i.exec(html)?.[0] ?? '';
-  if (/\s(?:width|height)=["']?[01]["'\s>]/.test(tag)) return '';
-  return decodeEntities(/\ssrc=["']([^"']+)/i.exec(tag)?.[1] ?? '');
+  const pairs = [...tag.matchAll(/\s([\w-]+)=(?:"([^"]*)"|'([^']*)')/g)];
+  const attributes = Object.fromEntries(
+    pairs.map(([, name = '', a, b]) => [name.toLowerCase(), decodeEntities(a ?? b ?? '')]),
+  );
+  const picture = realPicture([attributes]);
+  const isPixel = /\s(?:width|height)=["']?[01]["'\s>]/.test(tag) && picture === attributes.src?.trim();
+  return isPixel ? '' : picture;
 }

@@ -5,7 +5,7 @@ import { checkJsonShape } from '../util/files/json-shape.js';
 import { MAX_ENTRIES, MAX_NODES, overLimit } from '../util/limits.js';
 import { isWebUrl, webLink } from '../util/web/links.js';
 import { toEnclosure } from './entry.js';
-import type { Feed, FeedContext } from './feed.js';
+import { type Clock, type Feed, type FeedContext, printedDateOf } from './feed.js';
 import { firstImage, htmlToText } from './html-text.js';
 import type { RawEntry } from './types.js';
 
@@ -55,11 +55,9 @@ const namesOf = ({
 }: Pick<z.infer<typeof itemSchema>, 'author' | 'authors'>): string[] | undefined =>
   (authors ?? (author && [author]))?.map(({ name }) => name);
 
-function toRawEntry(
-  item: z.infer<typeof itemSchema>,
-  base: string | undefined,
-  timezone: string | null,
-): RawEntry {
+function toRawEntry(item: z.infer<typeof itemSchema>, base: string | undefined, clock: Clock): RawEntry {
+  const { timezone } = clock;
+  const stated = parseDate(item.date_published, { timezone }) ?? parseDate(item.date_modified, { timezone });
   const links = [item.url, isWebUrl(item.id) ? item.id : '', item.external_url, item.attachments[0]?.url ?? ''];
   return {
     guid: item.id,
@@ -67,7 +65,7 @@ function toRawEntry(
     title: item.title,
     summary: item.summary,
     content: item.content_text || htmlToText(item.content_html, true),
-    published_at: parseDate(item.date_published, { timezone }) ?? parseDate(item.date_modified, { timezone }),
+    ...(stated ? { published_at: stated } : printedDateOf(item.date_published, item.title, clock)),
     categories: item.tags,
     enclosures: item.attachments.map((it) => toEnclosure(webLink(it.url, base), it.mime_type, it.size_in_bytes)),
     image_url: webLink(item.image || item.banner_image || firstImage(item.content_html), base),
@@ -88,7 +86,7 @@ export function readJsonFeed(json: string, context: FeedContext): Feed | null {
   const base = context.baseUrl ?? (isWebUrl(feed.feed_url) ? feed.feed_url : undefined);
   const items = feed.items.flatMap((item) => itemSchema.safeParse(item).data ?? []);
   const entries = items.map((item) =>
-    context.finish({ ...toRawEntry(item, base, context.timezone), authors: namesOf(item) ?? namesOf(feed) }),
+    context.finish({ ...toRawEntry(item, base, context), authors: namesOf(item) ?? namesOf(feed) }),
   );
   // Many APIs answer with "items". Without the version, only entries with links make it a feed.
   if (!feed.version.includes('jsonfeed') && !entries.some((entry) => entry.url)) return null;

@@ -8,8 +8,10 @@ import { entryMaker, usableEntries } from './entry.js';
 import type { Feed, FeedContext } from './feed.js';
 import { hasField, matchesNothing } from './feed.js';
 import { notAFeed } from './page.js';
+import { likeliest } from './suggestions.js';
 import type { RawEntry } from './types.js';
 import { isSitemap, readNewsSitemap } from './xml/news-sitemap.js';
+import { isSitemapIndex, sitemapIndexError } from './xml/sitemap-index.js';
 import { readXmlFeed } from './xml/xml-feed.js';
 
 export interface FeedOrigin {
@@ -18,6 +20,8 @@ export interface FeedOrigin {
   /** The charset of the Content-Type header. */
   charset: string | undefined;
   reading: Reading;
+  /** The time of the fetch. */
+  now: number;
 }
 
 export interface ParsedFeed {
@@ -34,18 +38,24 @@ export interface ParsedFeed {
 /** Not async itself: a waiting function would hold on to the whole text while a large feed is parsed. */
 function readAnyFormat(
   bytes: Buffer,
-  { sourceId, baseUrl, charset, reading }: FeedOrigin,
+  { sourceId, baseUrl, charset, reading, now }: FeedOrigin,
 ): { feed: Promise<Feed | null> | null; contradicted: boolean } {
-  const context = { baseUrl, timezone: reading.timezone, finish: entryMaker(sourceId, reading.credentials) };
+  const context = { baseUrl, now, timezone: reading.timezone, finish: entryMaker(sourceId, reading.credentials) };
   if (reading.selectors)
     return { feed: readSite(bytes, charset, reading, reading.selectors, context), contradicted: false };
   const { text, contradicted } = decodeXml(bytes, { encoding: reading.encoding, charset });
+  if (isSitemapIndex(text)) throw sitemapIndexError(text, baseUrl);
   if (isSitemap(text)) return { feed: Promise.resolve(readNewsSitemap(text, context)), contradicted };
   const feed = /^\s*\{/.test(text) ? readJson(text, context) : readXmlFeed(text, context);
   return { feed, contradicted };
 }
 
-const looksLikeJson = (bytes: Buffer): boolean => /^\s*[{[]/.test(bytes.toString('utf8', 0, 1000));
+const startsWith = (start: RegExp, bytes: Buffer): boolean => start.test(bytes.toString('utf8', 0, 1000));
+const isPlainJson = (bytes: Buffer): boolean => startsWith(/^\s*[{[]/, bytes);
+
+/** JSON has no declaration of its own, so outside a page it is decoded as XML without one is. */
+const decodeJson = (bytes: Buffer, charset: string | undefined, encoding: string | null = null): string =>
+  startsWith(/^\s*</, bytes) ? decodePage(bytes, charset, encoding) : decodeXml(bytes, { encoding, charset }).text;
 
 async function readSite(
   bytes: Buffer,
@@ -63,7 +73,6 @@ async function readSite(
   return { ...feed, unmatched: feed.entries.length > 0 ? Object.fromEntries(unmatched) : {} };
 }
 
-/** JSON has no declaration of its own, so it is decoded as XML without one is. */
 async function readList(
   bytes: Buffer,
   charset: string | undefined,
@@ -71,26 +80,33 @@ async function readList(
   selectors: Selectors,
   context: FeedContext,
 ): Promise<Feed> {
-  if (selectors.type === 'json' || (selectors.type === null && looksLikeJson(bytes))) {
-    return (await import('./json-list.js')).readJsonList(
-      decodeXml(bytes, { encoding, charset }).text,
-      selectors,
-      context,
-    );
+  const asJson = async (): Promise<Feed> =>
+    (await import('./json/json-list.js')).readJsonList(decodeJson(bytes, charset, encoding), selectors, context);
+  const asPage = async (mayBeEmpty: boolean): Promise<Feed> => {
+    const { readHtmlList } = await import('./html/html-list.js');
+    return readHtmlList(decodePage(bytes, charset, encoding), selectors, context, mayBeEmpty);
+  };
+  if (selectors.type === 'html') return asPage(allowEmpty);
+  if (selectors.type === 'json' || isPlainJson(bytes)) return asJson();
+  try {
+    return await asPage(false);
+  } catch (error) {
+    // What finds nothing as CSS may be a path into JSON that the response holds.
+    const { hasList } = await import('./json/json-list.js');
+    if (await hasList(decodeJson(bytes, charset, encoding), selectors.items)) return asJson();
+    if (allowEmpty) return asPage(true);
+    throw error;
   }
-  return (await import('./html/html-list.js')).readHtmlList(
-    decodePage(bytes, charset, encoding),
-    selectors,
-    context,
-    allowEmpty,
-  );
 }
 
 /** For what is no feed: how it could be read all the same. */
 export async function suggestSelectors(bytes: Buffer, charset: string | undefined): Promise<Suggestion[]> {
-  if (looksLikeJson(bytes))
-    return (await import('./json-list.js')).suggestForJson(decodeXml(bytes, { charset }).text);
-  return (await import('./html/suggest.js')).suggestForPage(decodePage(bytes, charset));
+  const text = decodeJson(bytes, charset);
+  const inJson = await (await import('./json/suggest.js')).listsInJson(text);
+  // Markup in the strings of some JSON is no page.
+  if (isPlainJson(bytes) || (inJson.length > 0 && !startsWith(/^\s*</, bytes))) return likeliest(inJson);
+  const onPage = (await import('./html/suggest.js')).listsOnPage(decodePage(bytes, charset));
+  return likeliest([...onPage, ...inJson]);
 }
 
 async function readJson(text: string, context: FeedContext): Promise<Feed> {

@@ -1,3 +1,5 @@
+import type { RoughDate } from '../util/dates/printed-date.js';
+
 /** An entry as any kind of source gives it: plain text, an absolute link, an ISO date. Missing text is `''`. */
 export interface RawEntry {
   guid: string;
@@ -6,6 +8,7 @@ export interface RawEntry {
   summary: string;
   content: string;
   published_at: string | null;
+  roughDate?: RoughDate;
   source_name?: string | null;
   authors?: string[];
   categories?: string[];

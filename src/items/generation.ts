@@ -4,8 +4,8 @@ import { IMPORTED_GENERATION } from '../storage/common.js';
 import type { Entry, ItemPlan, ItemWrite, KnownItem } from '../storage/rows/items.js';
 import { ITEM_LABELS } from '../storage/rows/items.js';
 import type { SourceKey } from '../storage/rows/sources.js';
-import { pastKeyOf } from '../util/past-key.js';
-import { matchEntries, newItemId } from './identity.js';
+import { barePastKey, couldBeDated, matchEntries, newItemId } from './identity.js';
+import { bareUrl } from './list-links.js';
 
 /** Where and when a set of entries is stored. */
 export interface Stamp {
@@ -34,7 +34,7 @@ function toWrite(
 ): ItemWrite {
   const { source_id, generation, last_seen_at, imported_at } = stamp;
   const { item_id, rank, best_rank, isNew, backlog } = own;
-  const past_key = imported_at === null ? null : pastKeyOf(entry);
+  const past_key = imported_at === null ? null : barePastKey(entry);
   return {
     entry,
     source_id,
@@ -51,6 +51,19 @@ function toWrite(
 }
 
 const occasionOf = ({ generation, last_seen_at }: Stamp): string => `${generation} ${last_seen_at}`;
+
+/** A date that ticks stays where it was first read, and a plain day does not replace a time on that day. */
+function withFirstDate(entry: Entry, { published_at }: KnownItem): Entry {
+  const stays = entry.roughDate?.isCounted ? published_at !== null : couldBeDated(entry, published_at);
+  return stays ? { ...entry, published_at } : entry;
+}
+
+/** A new rank or impression id is no new link. It would give the item a new `event_id` on every fetch. */
+function withFirstLink(entry: Entry, { url, title, event_id }: KnownItem): Entry {
+  if (entry.url === url || entry.title !== title) return entry;
+  if (bareUrl(entry.url) !== bareUrl(url)) return entry;
+  return { ...entry, url, event_id, guid: entry.guid === entry.url ? url : entry.guid };
+}
 
 function planKnownItem(plan: ItemPlan, entry: Entry, known: KnownItem, stamp: Stamp, rank: number): void {
   const { source_id, generation, last_seen_at } = stamp;
@@ -82,7 +95,7 @@ export function planGeneration(
   for (const [i, entry] of entries.entries()) {
     const known = matches[i];
     const rank = i + 1;
-    if (known) planKnownItem(plan, entry, known, stamp, rank);
+    if (known) planKnownItem(plan, withFirstLink(withFirstDate(entry, known), known), known, stamp, rank);
     else
       plan.written.push(
         toWrite(entry, stamp, {
@@ -97,7 +110,7 @@ export function planGeneration(
   const seen = new Set(matches);
   plan.departed = stored
     .filter((known) => known.generation === stamp.generation - 1 && !seen.has(known))
-    .map((known) => ({ source_id: known.source_id, item_id: known.item_id, past_key: pastKeyOf(known) }));
+    .map((known) => ({ source_id: known.source_id, item_id: known.item_id, past_key: barePastKey(known) }));
   return plan;
 }
 

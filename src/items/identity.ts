@@ -2,14 +2,23 @@ import type { Entry, ItemLookup } from '../storage/rows/items.js';
 import type { SourceKey } from '../storage/rows/sources.js';
 import { groupBy } from '../util/collections.js';
 import { fingerprint } from '../util/hashes.js';
-import { pastKeyOf } from '../util/past-key.js';
+import { type PastKeyParts, pastKeyOf } from '../util/past-key.js';
 import { normalize } from '../util/text.js';
 import { linkKey } from '../util/web/links.js';
+import { bareUrl, lastingLinks } from './list-links.js';
 
 /** What matching looks at, in a fetched entry and a stored item alike. */
 export type Identifiable = Pick<
   Entry,
-  'guid' | 'url' | 'title' | 'published_at' | 'content_hash' | 'text_hash' | 'guid_shared' | 'link_shared'
+  | 'guid'
+  | 'url'
+  | 'title'
+  | 'published_at'
+  | 'content_hash'
+  | 'text_hash'
+  | 'guid_shared'
+  | 'link_shared'
+  | 'roughDate'
 >;
 
 interface Traits {
@@ -19,34 +28,84 @@ interface Traits {
   /** The guid and the link again, but `null` where they are missing or shared. */
   ownGuid: string | null;
   ownLink: string | null;
+  /** `null` where it is counted from the fetch, and no stored item has it. */
   date: string | null;
+  /** The guid, unless that only repeats a link with a rank or an impression id. */
+  realGuid: string;
+  /** The link without a rank or an impression id, and `null` where other entries have the same. */
+  bareLink: string | null;
+  /** The same, shared or not, but only for a link that had one of those. */
+  placedLink: string | null;
 }
+
+/** Bounds the work for a page whose items all have one headline. */
+const MOST_TRIED = 100;
+
+const guidBesidesLink = ({ guid, url }: Identifiable): string => (guid === url ? '' : (guid ?? ''));
 
 function traitsOf(item: Identifiable): Traits {
   const link = linkKey(item.url);
+  const bare = bareUrl(item.url);
+  const placedLink = bare === item.url ? null : linkKey(bare);
   return {
     item,
     guid: item.guid ?? '',
     link,
     ownGuid: item.guid_shared ? null : item.guid,
     ownLink: item.link_shared ? null : link || null,
-    date: item.published_at,
+    date: item.roughDate?.isCounted ? null : item.published_at,
+    realGuid: placedLink === null ? (item.guid ?? '') : guidBesidesLink(item),
+    bareLink: item.link_shared ? null : (placedLink ?? link) || null,
+    placedLink,
   };
+}
+
+/** Whether the entry's date, rough as it is, could be a later look at the stored one. */
+export function couldBeDated({ published_at, roughDate }: Identifiable, stored: string | null): boolean {
+  if (!roughDate || published_at === null || stored === null) return false;
+  const ahead = Date.parse(stored) - Date.parse(published_at);
+  // A plain day starts at its date, while "2 days ago" may be off either way.
+  return ahead < roughDate.precision && ahead >= (roughDate.isCounted ? -roughDate.precision : 0);
+}
+
+/** Gives each entry with a rough date the stored date that it stands for, so that the rules can compare dates. */
+function alignDates(entries: Traits[], stored: Traits[]): void {
+  const rough = entries.filter(({ item }) => item.roughDate);
+  if (rough.length === 0) return;
+  const nameOf = (it: Traits): string =>
+    `${it.realGuid}\0${it.placedLink ?? it.link}\0${normalize(it.item.title)}`;
+  const namesakes = groupBy(stored, nameOf);
+  for (const entry of rough) {
+    const candidates = namesakes.get(nameOf(entry)) ?? [];
+    const at = candidates.slice(0, MOST_TRIED).findIndex(({ date }) => couldBeDated(entry.item, date));
+    if (at >= 0) entry.date = candidates.splice(at, 1)[0]?.date ?? null;
+  }
+}
+
+function dropSharedBareLinks(entries: Traits[]): void {
+  for (const group of groupBy(entries, ({ bareLink }) => bareLink).values())
+    if (group.length > 1) for (const traits of group) traits.bareLink = null;
 }
 
 /** A key with a missing part matches nothing. */
 const key = (...parts: (string | null)[]): string | null => (parts.includes(null) ? null : parts.join('\0'));
 
+type Rule = (traits: Traits) => string | null;
+
 /**
  * An entry is a stored item when one of these gives both the same key. They run strongest first, each over the
  * whole fetch, so that a weak match cannot take the item that belongs to another entry, in any feed order.
  */
-const RULES: ((traits: Traits) => string | null)[] = [
+const RULES: Rule[] = [
   // Untouched.
   (it) => key(it.guid, it.link, it.item.text_hash, it.date ?? ''),
+  // Moved in a hot list. This comes before the links are compared, as its new link may have been another entry's.
+  (it) => it.placedLink && key(it.realGuid, it.placedLink, normalize(it.item.title), it.date ?? ''),
   // Edited under the same guid and link, one of which is its own. This covers feeds without guids.
   (it) => key(it.ownGuid, it.link),
   (it) => key(it.guid, it.ownLink),
+  // The same, but for a rank or an impression id in the link.
+  (it) => key(it.realGuid, it.bareLink),
   // The same words under a new date, under a new guid, under both, or under a new guid and a new link.
   (it) => key(it.guid, it.link, it.item.content_hash),
   (it) => key(it.link || null, it.item.content_hash, it.date ?? ''),
@@ -61,14 +120,26 @@ const RULES: ((traits: Traits) => string | null)[] = [
   (it) => (it.ownGuid || it.ownLink ? null : key(it.guid, it.link, normalize(it.item.title), it.date)),
 ];
 
+/** The rules, and last one for links with other passing parameters, which are looked for only if it comes to that. */
+function* rulesFor(entries: Identifiable[], stored: Identifiable[]): Generator<Rule> {
+  yield* RULES;
+  const lastingLink = lastingLinks(entries, stored);
+  yield ({ item }) => {
+    const link = lastingLink(item);
+    return link && key(guidBesidesLink(item), link, normalize(item.title));
+  };
+}
+
 /** For each entry, the stored item that it is, if any. `stored` is newest first, and the newest match wins. */
 export function matchEntries<T extends Identifiable>(entries: Entry[], stored: T[]): (T | undefined)[] {
   const matches: (T | undefined)[] = entries.map(() => undefined);
   if (stored.length === 0) return matches;
   let open = entries.map((entry, index) => ({ index, traits: traitsOf(entry) }));
   const free = new Set(stored.toReversed().map((item) => ({ item, traits: traitsOf(item) })));
-  for (const rule of RULES) {
-    if (open.length === 0 || free.size === 0) break;
+  const fetched = open.map(({ traits }) => traits);
+  dropSharedBareLinks(fetched);
+  alignDates(fetched, Array.from(free, ({ traits }) => traits).reverse());
+  for (const rule of rulesFor(entries, stored)) {
     const holders = groupBy(free, ({ traits }) => rule(traits));
     open = open.filter(({ index, traits }) => {
       const wanted = rule(traits);
@@ -77,6 +148,7 @@ export function matchEntries<T extends Identifiable>(entries: Entry[], stored: T
       matches[index] = holder?.item;
       return !holder;
     });
+    if (open.length === 0 || free.size === 0) break;
   }
   return matches;
 }
@@ -93,13 +165,17 @@ export function newItemId(entry: Entry, taken: Set<string>, occasion: string): s
   return id;
 }
 
+/** What an item leaves its feed under, so that it is found when it comes back at another rank. */
+export const barePastKey = (item: PastKeyParts): string => pastKeyOf({ ...item, url: bareUrl(item.url) });
+
 /** Asks for every stored item that one of the rules above could match, so that a long history need not be read. */
 export function lookupFor(source_id: SourceKey, entries: Entry[]): ItemLookup {
   return {
     source_id,
     itemIds: entries.map(firstItemId),
     eventIds: entries.map((entry) => entry.event_id),
-    pastKeys: entries.map(pastKeyOf),
+    // Items that left earlier may have their whole link as the key.
+    pastKeys: [...new Set([...entries.map(pastKeyOf), ...entries.map(barePastKey)])],
     contentHashes: entries.map((entry) => entry.content_hash),
     guids: entries.flatMap((entry) => entry.guid ?? []),
   };

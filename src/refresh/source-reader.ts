@@ -104,7 +104,13 @@ export class SourceReader {
     from: Partial<FeedResponse> & { body: Buffer },
   ): Promise<Parsed> {
     const baseUrl = from.finalUrl && withoutCredentials(from.finalUrl);
-    const origin = { sourceId: config.id, baseUrl, charset: from.charset, reading: config.reading };
+    const origin = {
+      sourceId: config.id,
+      baseUrl,
+      charset: from.charset,
+      reading: config.reading,
+      now: this.context.now(),
+    };
     const job = {
       body: from.body,
       contentEncoding: from.contentEncoding,

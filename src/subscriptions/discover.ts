@@ -138,9 +138,16 @@ export const describeFeed = ({ url, feed }: Found): string =>
   feed.title ? `${redactUrl(url)} ("${feed.title}")` : redactUrl(url);
 
 /** A site's feed need not be about the page that was given: it may be the job list. */
-function foundElsewhere(config: SourceConfig, found: Found, suggestions: Suggestion[]): Found {
+function foundElsewhere(config: SourceConfig, found: Found, failure: Failure, suggestions: Suggestion[]): Found {
+  // That a page is a page goes without saying, but a sitemap's failure says what to try.
+  const cause = failure.feedLinks ? '' : ` ${errorLine(redact(failure.message, config.secrets))}.`;
   const warning = `${config.displayUrl} is no feed. The site's feed at ${describeFeed(found)} is read in its place.`;
-  return { ...found, isElsewhere: true, suggestions, warnings: [warning + selectorHint(config, suggestions)] };
+  return {
+    ...found,
+    isElsewhere: true,
+    suggestions,
+    warnings: [warning + cause + selectorHint(config, suggestions)],
+  };
 }
 
 function notFound(config: SourceConfig, failure: Failure, suggestions: Suggestion[]): NotFound {
@@ -182,7 +189,7 @@ export async function findFeed(
     const found = mayLook ? await lookAround(context, reader, config, page, failure) : null;
     const isSite = failure.kind === 'not_a_feed' || config.reading.selectors !== undefined;
     const suggestions = isSite ? await suggest() : [];
-    return found ? foundElsewhere(config, found, suggestions) : notFound(config, failure, suggestions);
+    return found ? foundElsewhere(config, found, failure, suggestions) : notFound(config, failure, suggestions);
   } finally {
     await reader.http.close();
   }

@@ -8,6 +8,7 @@ function read(body, { charset = undefined, ...reading } = {}) {
     sourceId: 's',
     baseUrl: 'https://site.example/blog/feed',
     charset,
+    now: Date.UTC(2026, 4, 17),
     reading: { ...defaults, ...reading },
   });
 }

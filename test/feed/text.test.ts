@@ -5,7 +5,13 @@ import { atom, rss } from '../helpers/feeds.js';
 
 const reading = { encoding: null, timezone: null, maxItems: null, allowEmpty: false, credentials: [] };
 const read = (body, charset?, encoding = null) =>
-  readFeed(Buffer.from(body), { sourceId: 'a', baseUrl: undefined, charset, reading: { ...reading, encoding } });
+  readFeed(Buffer.from(body), {
+    sourceId: 'a',
+    baseUrl: undefined,
+    charset,
+    now: 0,
+    reading: { ...reading, encoding },
+  });
 const titleIn = async (body) => (await read(body)).entries[0].title;
 
 test.each([

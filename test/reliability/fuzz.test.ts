@@ -78,7 +78,12 @@ const damaged = (...samples) =>
 
 const READING = { encoding: null, timezone: 'Asia/Shanghai', maxItems: null, allowEmpty: false, credentials: [] };
 const read = (text) =>
-  readFeed(Buffer.from(text), { sourceId: 's', baseUrl: 'https://a.example/', reading: READING });
+  readFeed(Buffer.from(text), {
+    sourceId: 's',
+    baseUrl: 'https://a.example/',
+    now: Date.UTC(2026, 4, 17),
+    reading: READING,
+  });
 
 function expectClean(entries) {
   for (const { title, description, url } of entries) {

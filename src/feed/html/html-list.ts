@@ -12,6 +12,8 @@ import { resolveUrl } from '../../util/web/links.js';
 import type { Feed, FeedContext } from '../feed.js';
 import { checkMainFields, matchesNothing, siteEntry } from '../feed.js';
 import { htmlToText } from '../html-text.js';
+import { realPicture } from '../picture.js';
+import type { RawEntry } from '../types.js';
 import type { PageTree } from './page-tree.js';
 import { parsePage } from './page-tree.js';
 
@@ -22,7 +24,6 @@ type FieldReader = (item: PageElement) => string;
 const USUAL_ATTRIBUTES: Partial<Record<FieldName, string>> = {
   url: 'href',
   comments_url: 'href',
-  image_url: 'src',
   published_at: 'datetime',
 };
 /** Items may lie inside each other, so their texts together can be far longer than the page. */
@@ -57,6 +58,19 @@ function checkSelector(key: string, selector: string): void {
   }
 }
 
+/** The picture on or in an element. A lazy loader may keep it beside the `img`: in a `noscript`, or a `source`. */
+function pictureOf(element: PageElement): string {
+  const image = firstIn('img', element);
+  if (!image) return realPicture([element, ...allIn('[src], [style], source', element)].map((it) => it.attribs));
+  const parent = parentOf(image);
+  const after = [image.next, image.next?.next].find((node) => node && 'attribs' in node) as
+    | PageElement
+    | undefined;
+  const spare = after?.name === 'noscript' ? allIn('img', after) : [];
+  const sources = parent?.name === 'picture' ? allIn('source', parent) : [];
+  return realPicture([...spare, image, ...sources, element].map((it) => it.attribs));
+}
+
 function fieldReader(name: FieldName, given: string): FieldReader {
   const selector = withoutAttribute(given);
   const attribute = ATTRIBUTE.exec(given)?.[1];
@@ -66,10 +80,10 @@ function fieldReader(name: FieldName, given: string): FieldReader {
     const element = selector ? firstIn(selector, item) : item;
     if (!element) return '';
     if (attribute) return element.attribs[attribute.toLowerCase()] ?? '';
+    if (name === 'image_url') return pictureOf(element);
     const holder = usual && firstIn(`[${usual}]`, element);
     if (holder) return holder.attribs[usual] ?? '';
-    const isAddress = usual === 'href' || usual === 'src';
-    return isAddress ? '' : elementText(element);
+    return usual === 'href' ? '' : elementText(element);
   };
 }
 
@@ -105,6 +119,23 @@ function defaultUrl(item: PageElement, pageUrl: string | undefined): string {
   );
 }
 
+/** A date that ticks inside a headline or a summary would make each fetch an edit, so those are read without it. */
+function withoutTickingDate(
+  raw: RawEntry,
+  item: PageElement,
+  dateSelector: string,
+  field: (name: FieldName) => string,
+): RawEntry {
+  const selector = withoutAttribute(dateSelector);
+  const element = raw.roughDate?.isCounted && selector ? firstIn(selector, item) : null;
+  if (!element || element === item) return raw;
+  const { children } = element;
+  element.children = [];
+  const texts = { title: field('title') || raw.title, summary: field('description'), content: field('content') };
+  element.children = children;
+  return { ...raw, ...texts };
+}
+
 export function readHtmlList(html: string, selectors: Selectors, context: FeedContext, allowEmpty: boolean): Feed {
   checkSelector('items', selectors.items);
   const page = parsePage(html);
@@ -125,7 +156,13 @@ export function readHtmlList(html: string, selectors: Selectors, context: FeedCo
 
   let read = 0;
   const entries = items.flatMap((item) => {
-    const raw = siteEntry((name) => readers.get(name)?.(item) ?? '', base, context.timezone);
+    const field = (name: FieldName): string => readers.get(name)?.(item) ?? '';
+    const raw = withoutTickingDate(
+      siteEntry(field, base, context),
+      item,
+      selectors.fields.published_at ?? '',
+      field,
+    );
     read += raw.title.length + raw.summary.length + raw.content.length;
     if (read > MAX_TEXT) throw overLimit(MAX_TEXT, 'characters of text');
     // A table's heading row, or an advertisement between the items.

@@ -1,8 +1,9 @@
 // Guesses which lists of links on a page are its news.
 
-import type { Suggestion } from '../../config/types.js';
-import { groupBy, isFirstSight, uniqueBy } from '../../util/collections.js';
-import { oneLine, shorten } from '../../util/text.js';
+import { groupBy, isFirstSight } from '../../util/collections.js';
+import { looksLikeDate } from '../../util/dates/printed-date.js';
+import { oneLine } from '../../util/text.js';
+import { type Candidate, SAMPLE_SIZE } from '../suggestions.js';
 import type { PageElement } from './html-list.js';
 import { allIn, elementText, firstIn, mainLink, parentOf } from './html-list.js';
 import type { PageTree } from './page-tree.js';
@@ -10,7 +11,6 @@ import { parsePage } from './page-tree.js';
 
 const MIN_ITEMS = 3;
 const MAX_LINKS = 3000;
-const MOST_SUGGESTED = 3;
 const AROUND_THE_CONTENT = /^(?:nav|footer|aside)$/;
 const PLAIN_NAME = /^[A-Za-z_][\w-]*$/;
 
@@ -60,6 +60,11 @@ function isAroundTheContent(element: PageElement | null): boolean {
   return element !== null && (AROUND_THE_CONTENT.test(element.name) || isAroundTheContent(parentOf(element)));
 }
 
+function placeOf(element: PageElement): string {
+  const alike = parentOf(element)?.children.filter((it) => 'name' in it && it.name === element.name) ?? [];
+  return `${kindOf(element)}:nth-of-type(${alike.indexOf(element) + 1})`;
+}
+
 /** The selector of an item's longest link, unless that is its first: a category or a vote may come before it. */
 function laterHeadline(item: PageElement | undefined): string | undefined {
   if (!item) return undefined;
@@ -69,45 +74,48 @@ function laterHeadline(item: PageElement | undefined): string | undefined {
     .sort((a, b) => lengthOf(b) - lengthOf(a));
   if (!longest || longest === mainLink(item)) return undefined;
   const parent = parentOf(longest) ?? item;
-  const placeOf = (element: PageElement): string => {
-    const alike = parentOf(element)?.children.filter((it) => 'name' in it && it.name === element.name) ?? [];
-    return `${kindOf(element)}:nth-of-type(${alike.indexOf(element) + 1})`;
-  };
   const selectors = [kindOf(longest), `${kindOf(parent)} > a`, placeOf(longest), `${placeOf(parent)} > a`];
   return selectors.find((selector) => firstIn(selector, item) === longest);
 }
 
-function suggestionFor(page: PageTree, selector: string): Suggestion & { score: number } {
+/** The selector of an element that has only a date in it, in most items. */
+function printedDateSelector(sample: PageElement[]): string | undefined {
+  const isDate = (element: PageElement | null): boolean =>
+    element?.children.length === 1 && element.children[0]?.type === 'text' && looksLikeDate(elementText(element));
+  const [last] = sample.slice(-1);
+  const dates = last
+    ? allIn('*', last)
+        .slice(0, 50)
+        .filter((it) => it !== mainLink(last) && isDate(it))
+    : [];
+  return dates
+    .flatMap((element) => [
+      kindOf(element),
+      placeOf(element),
+      `${kindOf(parentOf(element) ?? element)} > ${placeOf(element)}`,
+    ])
+    .find((selector) => sample.filter((item) => isDate(firstIn(selector, item))).length > sample.length / 2);
+}
+
+function candidateAt(page: PageTree, selector: string): Candidate {
   const items = allIn(selector, page);
-  const sample = items.slice(0, 30);
+  const sample = items.slice(0, SAMPLE_SIZE);
   const inMost = (inner: string): boolean =>
     sample.filter((item) => firstIn(inner, item)).length > sample.length / 2;
   const heading = ['h2', 'h3', 'h4', 'h1', laterHeadline(sample.at(-1)) ?? []].flat().find(inMost);
+  const date = inMost('time') ? 'time' : printedDateSelector(sample);
   const fields = {
     ...(heading && { title: heading }),
-    ...(inMost('time') && { published_at: 'time' }),
+    ...(date && date !== heading && { published_at: date }),
   };
   const titles = sample
     .map((item) => (heading ? firstIn(heading, item) : mainLink(item)))
     .flatMap((holder) => (holder && oneLine(elementText(holder))) || []);
-  // Headlines are long, and the entries of a menu short. A Han character says as much as two or three letters.
-  const length = [...new Set(titles)].reduce((sum, title) => sum + Math.min(Buffer.byteLength(title), 60) ** 2, 0);
-  const score = isAroundTheContent(items[0] ?? null) ? length / 10 : length;
-  return {
-    items: selector,
-    fields,
-    count: items.length,
-    titles: titles.slice(0, 3).map((title) => shorten(title, 100)),
-    score,
-  };
+  const weight = isAroundTheContent(items[0] ?? null) ? 0.1 : 1;
+  return { items: selector, fields, count: items.length, titles, weight };
 }
 
-/** The likeliest first. */
-export function suggestForPage(html: string): Suggestion[] {
+export function listsOnPage(html: string): Candidate[] {
   const page = parsePage(html);
-  const all = [...listSelectors(page)].slice(0, 100).map((selector) => suggestionFor(page, selector));
-  const best = all.filter(({ score }) => score > 0).sort((a, b) => b.score - a.score);
-  return uniqueBy(best, ({ titles }) => titles.join())
-    .slice(0, MOST_SUGGESTED)
-    .map(({ score, ...suggestion }) => suggestion);
+  return [...listSelectors(page)].slice(0, 100).map((selector) => candidateAt(page, selector));
 }

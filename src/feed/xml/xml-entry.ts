@@ -1,5 +1,6 @@
 import { parseDate } from '../../util/dates/parse-date.js';
 import { isWebUrl, webLink } from '../../util/web/links.js';
+import { type Clock, printedDateOf } from '../feed.js';
 import { decodeEntities, firstImage, htmlToText, textUnlessMarkup, titleText } from '../html-text.js';
 import type { RawEntry } from '../types.js';
 import { DETAIL_ELEMENTS, detailsOf } from './xml-details.js';
@@ -67,22 +68,28 @@ function linkOf(entry: XmlNode, base: string | undefined): string {
 export function toRawEntry(
   entry: XmlElement,
   feedBase: string | undefined,
-  timezone: string | null,
+  clock: Clock,
   isAtom: boolean,
 ): RawEntry {
   const title = firstOf(entry, TITLES, (node) => titleOf(node, isAtom)) ?? '';
-  const hints = { timezone, chinese: /[\u4e00-\u9fff]/.test(title) };
+  const hints = { timezone: clock.timezone, chinese: /[\u4e00-\u9fff]/.test(title) };
   const inMediaGroup = (group: XmlNode): string | null =>
     firstOf(group, ['media:description'], (node) => plainText(node, (text) => htmlToText(text, false)));
   const base = baseOf(entry, feedBase);
   const { authors, categories, enclosures, comments_url, comment_count, image_url } = detailsOf(entry, base);
+  const stated = firstOf(entry, [...DATES, ...UPDATES], (node) => parseDate(textOf(node), hints));
+  // A feed that is made from a page may pass on the page's "3 hours ago".
+  const printed = stated
+    ? null
+    : printedDateOf(firstOf(entry, [...DATES, ...UPDATES], textOf) ?? '', title, clock);
   return {
     guid: firstOf(entry, ['guid', 'id'], textOf) ?? attribute(entry, 'rdf:about'),
     url: linkOf(entry, base),
     title,
     summary: firstOf(entry, SUMMARIES, bodyText) ?? firstOf(entry, ['media:group'], inMediaGroup) ?? '',
     content: firstOf(entry, CONTENTS, bodyText) ?? '',
-    published_at: firstOf(entry, [...DATES, ...UPDATES], (node) => parseDate(textOf(node), hints)),
+    published_at: stated ?? printed?.published_at ?? null,
+    roughDate: printed?.roughDate,
     authors,
     categories,
     enclosures,

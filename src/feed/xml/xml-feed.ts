@@ -41,7 +41,7 @@ async function toFeed(
   const entries: Entry[] = [];
   const take = (items: XmlElement[]): void => {
     for (const item of items) {
-      const raw = toRawEntry(item, base, context.timezone, isAtom);
+      const raw = toRawEntry(item, base, context, isAtom);
       // In Atom, the feed's author is that of every entry that names none.
       if (isAtom && raw.authors?.length === 0) raw.authors = authorsOf(head);
       entries.push(context.finish(raw));

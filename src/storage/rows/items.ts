@@ -1,3 +1,4 @@
+import type { RoughDate } from '../../util/dates/printed-date.js';
 import type { Query } from '../../util/query/query.js';
 import type { SourceKey } from './sources.js';
 
@@ -74,7 +75,7 @@ export const ITEM_LABELS = [
 const ITEM_TEXTS = ['title', 'description', 'content', 'content_hash', 'text_hash'] as const;
 
 /** An entry ready to be matched and stored. */
-export type Entry = Columns<typeof ITEM_LABELS> & Columns<typeof ITEM_TEXTS>;
+export type Entry = Columns<typeof ITEM_LABELS> & Columns<typeof ITEM_TEXTS> & { roughDate?: RoughDate };
 
 /** What an edit of the text writes. */
 export const REWRITTEN_COLUMNS = [

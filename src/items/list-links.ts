@@ -1,0 +1,106 @@
+// A hot list writes an entry's place, or an id of the request, into its links. This finds those parameters.
+import { groupBy } from '../util/collections.js';
+import { normalize } from '../util/text.js';
+import { linkKey } from '../util/web/links.js';
+
+interface Linked {
+  url: string;
+  title: string;
+}
+
+interface Link {
+  path: string;
+  parameters: Map<string, string>;
+  title: string;
+}
+
+/** Names that say so. Others, such as `index` or `sid`, name the article on some sites, and have to show it. */
+const RANK = /(?:^|[_.-])rank(?:ing)?(?:[_-]?(?:no|num|pos|index))?=\d{0,3}$/i;
+const IMPRESSION =
+  /^(?:[\w-]*[_-])?(?:impr(?:ession)?(?:[_-]?id)?|(?:imp|trace)[_-]?id|log_pb|refer(?:r?er)?)(?:=|$)/i;
+const CALENDAR_DAY = /^20\d\d-?[01]\d-?[0-3]\d$/;
+const PARAMETER = /[?&#]([^?&#]*)/g;
+
+/** The link without the parameters that are named for a rank or an impression. */
+export function bareUrl(url: string): string {
+  if (!/rank|imp|trace|log_pb|refer/i.test(url)) return url;
+  const isKept = (pair: string): boolean => !RANK.test(pair) && !IMPRESSION.test(pair);
+  const [, path = '', query = '', fragment = ''] = /^([^?#]*)(?:\?([^#]*))?(?:#(.*))?$/s.exec(url) ?? [];
+  const kept = (mark: string, pairs: string): string =>
+    pairs
+      .split('&')
+      .filter(isKept)
+      .join('&')
+      .replace(/^(?=.)/, mark);
+  return path + kept('?', query) + kept('#', fragment);
+}
+
+function linkOf({ url, title }: Linked): Link {
+  const key = linkKey(bareUrl(url));
+  const parameters = new Map<string, string>();
+  for (const [, pair = ''] of key.matchAll(PARAMETER)) {
+    const [name = '', ...value] = pair.split('=');
+    parameters.set(name, (parameters.get(name) ?? '') + value.join('='));
+  }
+  return { path: key.replace(/[?#].*/s, ''), parameters, title: normalize(title) };
+}
+
+const without = (names: Set<string>, { path, parameters }: Link): string =>
+  JSON.stringify([path, ...[...parameters].filter(([name]) => !names.has(name))]);
+
+const isMost = (part: number, whole: number): boolean => part > whole / 2;
+
+/** Its values count the places of the list. */
+function countsPlaces(values: string[]): boolean {
+  const places = values.filter((value) => /^\d{1,3}$/.test(value)).map(Number);
+  const steps = places.filter((place, i) => place - 1 === places[i - 1]);
+  return places.some((place) => place <= 2) && isMost(steps.length, values.length - 1) && steps.length > 0;
+}
+
+/** The names whose value has changed for most of the headlines that were there before, and for two at least. */
+function changedEverywhere(links: Link[], earlier: Link[]): string[] {
+  const byHeadline = groupBy(earlier, ({ path, title }) => `${path}\0${title}`);
+  const comparisons = links.flatMap(({ path, title, parameters }) => {
+    const before = byHeadline.get(`${path}\0${title}`)?.[0]?.parameters;
+    return [...parameters].flatMap(([name, value]) =>
+      before?.has(name) ? { name, hasChanged: before.get(name) !== value && !CALENDAR_DAY.test(value) } : [],
+    );
+  });
+  return [...groupBy(comparisons, ({ name }) => name)].flatMap(([name, all]) => {
+    const changed = all.filter(({ hasChanged }) => hasChanged).length;
+    return changed >= 2 && isMost(changed, all.length) ? name : [];
+  });
+}
+
+/** Parameters that count the places or change on each fetch, provided that the links differ without them. */
+function passingNames(links: Link[], earlier: Link[]): Set<string> {
+  const uses = groupBy(
+    links.flatMap((link) => [...link.parameters].map(([name, value]) => ({ name, value, link }))),
+    ({ name }) => name,
+  );
+  const counting = [...uses].filter(([, all]) => countsPlaces(all.map(({ value }) => value)));
+  const names = new Set([...counting.map(([name]) => name), ...changedEverywhere(links, earlier)]);
+  const alike = groupBy(links, (link) => without(names, link));
+  const distinct = new Set([...alike.values()].filter((group) => group.length === 1).flat());
+  const isSpare = (name: string): boolean => {
+    const all = uses.get(name) ?? [];
+    return isMost(all.filter(({ link }) => distinct.has(link)).length, all.length);
+  };
+  return new Set([...names].filter(isSpare));
+}
+
+/**
+ * Gives what is left of a link without the parameters that this fetch shows to be passing, or `null` where that
+ * would not tell an entry from the others. `stored` is newest first.
+ */
+export function lastingLinks(entries: Linked[], stored: Linked[]): (item: Linked) => string | null {
+  if (!entries.some(({ url }) => url.includes('='))) return () => null;
+  const links = entries.map(linkOf);
+  const names = passingNames(links, stored.map(linkOf));
+  if (names.size === 0) return () => null;
+  const holders = groupBy(links, (link) => without(names, link));
+  return (item) => {
+    const lasting = without(names, linkOf(item));
+    return holders.get(lasting)?.length === 1 ? lasting : null;
+  };
+}
