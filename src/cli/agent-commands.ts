@@ -48,6 +48,7 @@ export function addAgentCommands(program: Command): void {
     .option('--digest <id>', 'default: the latest')
     .option('--channel <name>', 'default: "default"')
     .option('--fetch', 'also fetch the linked page, once')
+    .option('--refetch', 'fetch it again; a failure keeps the stored text')
     .action((topic, eventIds, options, command) =>
       run(command, (store) => store.item(topic, eventIds, options), itemsView),
     );

@@ -126,7 +126,7 @@ function itemLines(item: FullItem): string[] {
     ...alsoInLines(item.also_in),
     ...notes.flatMap((note) => (note ? indented(note) : [])),
     '',
-    ...(item.article ?? item.content).split('\n').map(printable),
+    ...(item.article ?? item.content).split('\n').map((line) => `${/^[ \t]*/.exec(line)?.[0]}${printable(line)}`),
   ];
 }
 

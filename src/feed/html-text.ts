@@ -42,6 +42,7 @@ class TextCollector implements TokenizerCallbacks {
   private done = 0;
   private tag = { name: '', start: 0, hasWords: false, hasValues: false };
   private hiddenBy = '';
+  private openPres = 0;
   private closedNames: Set<string> | undefined;
 
   constructor(
@@ -76,9 +77,9 @@ class TextCollector implements TokenizerCallbacks {
   }
 
   ontext(start: number, end: number): void {
-    // A line break in HTML source is only a space; in text without tags it is all the layout there is.
+    // A line break in HTML source is only a space, except in <pre>; in text without tags it is all the layout there is.
     const text = this.html.slice(start, end);
-    if (!this.hiddenBy) this.parts.push(decodeEntities(text.replaceAll('\n', ' ')));
+    if (!this.hiddenBy) this.parts.push(decodeEntities(this.openPres > 0 ? text : text.replaceAll('\n', ' ')));
     this.done = end;
   }
 
@@ -95,6 +96,7 @@ class TextCollector implements TokenizerCallbacks {
     const { name, start } = this.tag;
     if (this.isMarkup(selfClosing)) this.breakAt(name, end + 1);
     else this.ontext(start, end + 1);
+    if (!selfClosing && name === 'pre' && this.isClosed(name)) this.openPres++;
     if (!selfClosing && !this.hiddenBy && HIDDEN.has(name) && this.isClosed(name)) this.hiddenBy = name;
   }
 
@@ -105,6 +107,7 @@ class TextCollector implements TokenizerCallbacks {
   onclosetag(start: number, end: number): void {
     const name = this.nameAt(start, end);
     if (name === this.hiddenBy) this.hiddenBy = '';
+    if (name === 'pre' && this.openPres > 0) this.openPres--;
     this.breakAt(name, end + 1);
   }
 

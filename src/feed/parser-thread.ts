@@ -5,7 +5,7 @@ import type { Entry } from '../storage/rows/items.js';
 import { codeOf } from '../util/errors.js';
 import { type Failure, SourceError } from '../util/failure.js';
 import { overLimit } from '../util/limits.js';
-import type { ArticleJob } from './html/article.js';
+import type { ArticleJob, PageReading } from './html/article.js';
 import type { FeedOrigin, ParsedFeed } from './read.js';
 import type { RawBody } from './types.js';
 
@@ -26,7 +26,7 @@ export interface Parsed {
 interface Work {
   feed: { job: FeedJob; result: Parsed };
   suggestions: { job: RawBody & { charset: string | undefined }; result: Suggestion[] };
-  article: { job: ArticleJob; result: string };
+  article: { job: ArticleJob; result: PageReading };
 }
 
 export type ParseJob = { [Kind in keyof Work]: { kind: Kind } & Work[Kind]['job'] }[keyof Work];

@@ -40,7 +40,6 @@ export interface HttpOptions extends PoolOptions {
 
 type Response = Dispatcher.ResponseData;
 
-const MAX_REDIRECTS = 10;
 const REDIRECTS = [301, 302, 303, 307, 308];
 const ERROR_PAGE_MS = 1000;
 const ERROR_PAGE_BYTES = 256 * 1024;
@@ -92,15 +91,16 @@ export class HttpClient {
     return this.pool.close();
   }
 
-  async get(request: FeedRequest): Promise<FeedResponse> {
+  /** Given the `trip` of an earlier call, it goes on from there, within what is left of the same limits. */
+  async get(request: FeedRequest, trip = new Trip(request)): Promise<FeedResponse> {
     const { signal } = this.options;
-    const trip = new Trip(request);
+    const start = performance.now();
     const tooLate = (): SourceError =>
       this.pool.isStillResolving(trip.url)
         ? new SourceError('dns', `DNS lookup of ${trip.url.hostname} timed out`, { unreachable: true })
         : timedOut(request.timeoutMs);
     try {
-      return await withDeadline(request.timeoutMs, signal, tooLate, (deadline) =>
+      return await withDeadline(Math.max(0, request.timeoutMs - trip.spentMs), signal, tooLate, (deadline) =>
         this.follow(request, trip, deadline),
       );
     } catch (thrown) {
@@ -109,6 +109,8 @@ export class HttpClient {
         trip.proxy === null || signal.aborted ? error : await this.blameProxy(error, trip.proxy, trip.url);
       signal.throwIfAborted();
       throw blamed;
+    } finally {
+      trip.spentMs += performance.now() - start;
     }
   }
 
@@ -159,21 +161,17 @@ export class HttpClient {
   }
 
   private async follow(request: FeedRequest, trip: Trip, signal: AbortSignal): Promise<FeedResponse> {
-    for (let redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
+    while (true) {
       const response = await this.send(request, trip, signal);
       this.noteAnswer(trip, response.statusCode);
+      trip.offeredCookies = [response.headers['set-cookie'] ?? []].flat();
       try {
         if (!REDIRECTS.includes(response.statusCode)) return await this.receive(request, response, trip);
       } finally {
         if (!response.body.readableEnded) discard(response);
       }
-      await trip.follow(
-        response.statusCode,
-        headerOf(response, 'location'),
-        [response.headers['set-cookie'] ?? []].flat(),
-      );
+      await trip.follow(response.statusCode, headerOf(response, 'location'));
     }
-    throw new SourceError('redirect', `Over the limit of ${MAX_REDIRECTS} redirects`);
   }
 
   private noteAnswer(trip: Trip, status: number): void {

@@ -19,6 +19,7 @@ export interface FeedRequest {
 
 /** They say what kind of client we are, and give nothing away. */
 const TRAVELLING_HEADERS = ['user-agent', 'accept', 'accept-language'];
+const MAX_REDIRECTS = 10;
 const MAX_COOKIES_A_HOP = 50;
 
 /** One request on its way through redirects. */
@@ -29,6 +30,11 @@ export class Trip {
   mustBePublic: boolean;
   /** Where an unbroken run of permanent redirects has led. */
   movedTo: string | null = null;
+  /** The Set-Cookie headers of the latest answer. */
+  offeredCookies: string[] = [];
+  /** How much of the request's timeout has been used. */
+  spentMs = 0;
+  private redirects = 0;
   private permanent = true;
   /** Lasts for this trip only. Some sites redirect to themselves until they see their cookie. */
   private cookies: CookieJar | undefined;
@@ -51,19 +57,31 @@ export class Trip {
     return cookie ? { ...own, cookie } : own;
   }
 
-  async follow(status: number, location: string | undefined, setCookies: string[]): Promise<void> {
-    for (const cookie of setCookies.slice(0, MAX_COOKIES_A_HOP)) {
+  /** Follows the Location header of the latest answer. */
+  follow(status: number, location: string | undefined): Promise<void> {
+    // Header bytes arrive as latin1, but a Location that is not ASCII is UTF-8.
+    const reference = Buffer.from(location ?? '', 'latin1').toString();
+    return this.moveTo(reference, `HTTP ${status}`, status === 301 || status === 308);
+  }
+
+  /** Follows a `<meta http-equiv="refresh">` in the latest answer. */
+  followRefresh(url: string): Promise<void> {
+    return this.moveTo(url, 'A <meta> refresh', false);
+  }
+
+  private async moveTo(reference: string, cause: string, isPermanent: boolean): Promise<void> {
+    for (const cookie of this.offeredCookies.slice(0, MAX_COOKIES_A_HOP)) {
       this.cookies ??= new (await import('tough-cookie')).CookieJar();
       this.cookies.setCookieSync(cookie, this.url.href, { ignoreError: true });
     }
-    // Header bytes arrive as latin1, but a Location that is not ASCII is UTF-8.
-    const reference = Buffer.from(location ?? '', 'latin1').toString();
     const target = (reference && resolveUrl(reference, this.url.href)) || '';
-    if (!isWebUrl(target)) throw new SourceError('redirect', `HTTP ${status} without an http(s) address to go to`);
+    if (!isWebUrl(target)) throw new SourceError('redirect', `${cause} without an http(s) address to go to`);
+    if (++this.redirects > MAX_REDIRECTS)
+      throw new SourceError('redirect', `Over the limit of ${MAX_REDIRECTS} redirects`);
     this.url = new URL(target);
     if (this.request.publicElsewhere && this.url.origin !== new URL(this.request.url).origin)
       this.mustBePublic = true;
-    this.permanent &&= status === 301 || status === 308;
+    this.permanent &&= isPermanent;
     if (this.permanent) this.movedTo = this.url.href === this.request.url ? null : this.url.href;
   }
 }

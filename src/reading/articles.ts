@@ -5,15 +5,17 @@ import type { Topic } from '../config/topic.js';
 import type { SourceConfig } from '../config/types.js';
 import type { Context } from '../context/context.js';
 import { unwrapped } from '../digests/stories/article.js';
+import type { ArticlePage } from '../feed/html/article.js';
 import type { HttpClient } from '../fetch/http.js';
 import type { FeedRequest } from '../fetch/trip.js';
-import { credentialsOf } from '../fetch/trip.js';
+import { credentialsOf, Trip } from '../fetch/trip.js';
 import { sourceKey } from '../sources/state.js';
 import { selectTopics } from '../sources/sync.js';
 import { errorLine, SourceError } from '../util/failure.js';
 import { MIB } from '../util/limits.js';
 import { authorityOf } from '../util/web/links.js';
 import { redact, scrub } from '../util/web/secrets.js';
+import { articleOf } from './judge.js';
 import type { FullItem } from './types.js';
 
 const PAGE_TIMEOUT_MS = 20_000;
@@ -41,18 +43,24 @@ function pageRequest(link: string, own: SourceConfig | undefined, all: SourceCon
   };
 }
 
-async function fetchArticle(context: Context, http: HttpClient, request: FeedRequest): Promise<string> {
+/** One trip serves all the hops, so a page that redirects is bound by the rules and limits of any redirect. */
+async function fetchPage(context: Context, http: HttpClient, request: FeedRequest): Promise<ArticlePage> {
   const { settings } = context.configuration();
-  const response = await context.slots.run(authorityOf(request.url), settings, () => http.get(request));
-  const { body, contentEncoding, contentType, charset } = response;
-  return context.parser.run(
-    'article',
-    { body, contentEncoding, contentType, charset, maxBytes: request.maxBytes },
-    context.stop.controller.signal,
-  );
+  const trip = new Trip(request);
+  while (true) {
+    const response = await context.slots.run(authorityOf(trip.url.href), settings, () => http.get(request, trip));
+    const { body, contentEncoding, contentType, charset, finalUrl } = response;
+    const page = await context.parser.run(
+      'article',
+      { url: finalUrl, body, contentEncoding, contentType, charset, maxBytes: request.maxBytes },
+      context.stop.controller.signal,
+    );
+    if (!('redirect' in page)) return page;
+    await trip.followRefresh(page.redirect);
+  }
 }
 
-/** Sets each item's `article`, and stores it, or else its `article_error`. */
+/** Sets each item's `article`, and stores it, or else its `article_error`. A failure leaves an earlier article as it is. */
 export async function fetchArticles(context: Context, topic: Topic, items: FullItem[]): Promise<void> {
   const http = await context.newHttpClient(context.stop.controller.signal);
   const configured = selectTopics(context).flatMap((each) => each.sources);
@@ -62,11 +70,8 @@ export async function fetchArticles(context: Context, topic: Topic, items: FullI
     try {
       if (!item.url) throw new SourceError('empty', 'The item has no link');
       if (isMaskedUrl(item.url)) throw new SourceError('refused', 'Its link held a secret, which was not stored');
-      const text = await fetchArticle(
-        context,
-        http,
-        pageRequest(unwrapped(item.url) ?? item.url, own, configured),
-      );
+      const page = await fetchPage(context, http, pageRequest(unwrapped(item.url) ?? item.url, own, configured));
+      const text = articleOf(page, { title: item.title, summary: item.description });
       const article = scrub(text, own?.reading.credentials ?? []);
       const key = { source_id: sourceKey(topic.id, item.source_id), item_id: item.item_id };
       await context.storage.write({ sources: [key.source_id] }, (tx) => tx.saveArticle(key, article));

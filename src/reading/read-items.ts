@@ -26,6 +26,8 @@ export interface ItemOptions extends ChannelOptions {
   digest?: string;
   /** Fetch the linked page, unless that has been done, and keep its text as `article`. */
   fetch?: boolean;
+  /** Fetch it even if that has been done. If this fails, the stored `article` stays. */
+  refetch?: boolean;
 }
 
 export interface ItemsResult {
@@ -142,7 +144,7 @@ export async function readItems(
   const items = await readTopic(context, topic, async (state, tx) =>
     fullItems(tx, state, await wantedItems(tx, state, eventIds, options), context.now()),
   );
-  const unfetched = options.fetch ? items.filter((item) => item.article === null) : [];
-  if (unfetched.length > 0) await (await import('./articles.js')).fetchArticles(context, topic, unfetched);
+  const toFetch = items.filter((item) => options.refetch || (options.fetch && item.article === null));
+  if (toFetch.length > 0) await (await import('./articles.js')).fetchArticles(context, topic, toFetch);
   return { topic_id: topic.id, items };
 }

@@ -5,6 +5,8 @@ import { MAX_DEPTH, overLimit } from '../../util/limits.js';
 const MAX_ELEMENTS = 100_000;
 
 export type PageTree = Htmlparser2TreeAdapterMap['document'];
+export type PageElement = Htmlparser2TreeAdapterMap['element'];
+export type PageNode = Htmlparser2TreeAdapterMap['node'];
 
 /** The limits hold while it is built: time grows with the square of the nesting, here and in whatever reads the tree. */
 export function parsePage(html: string): PageTree {

@@ -48,6 +48,9 @@ export const itemRequest = channelRequest.extend({
   number: wholeNumber(1, 10_000).optional().describe('In place of ids: the entry with this number in a digest.'),
   digest: label.optional().describe("That digest's id. The latest if left out."),
   fetch: flag.optional().describe('Also fetch the linked page, once, and return its text as "article".'),
+  refetch: flag
+    .optional()
+    .describe('Fetch it again, to replace a wrong or outdated "article". A failure keeps the old one.'),
 });
 const itemOptions = itemRequest.omit({ event_ids: true });
 

@@ -32,9 +32,10 @@ export function decodeXml(bytes: Buffer, given: { encoding?: string | null; char
   return { text, contradicted: claimsOther && decodeBuffer(bytes, own) !== text };
 }
 
-/** By HTML's rules, in which a `<meta>` may name the encoding. */
+/** By HTML's rules, in which a `<meta>` may name the encoding. As in a browser, it counts however late it comes. */
 export const decodePage = (bytes: Buffer, charset: string | undefined, encoding?: string | null): string =>
   decodeBuffer(bytes, {
+    maxBytes: bytes.length,
     userEncoding: encoding ?? undefined,
     transportLayerEncodingLabel: charset,
     defaultEncoding: 'utf-8',

@@ -1,0 +1,33 @@
+import { selectAll, selectOne } from 'css-select';
+import type { PageElement, PageNode, PageTree } from './page-tree.js';
+
+export interface MetaRefresh {
+  /** Absolute, and of any scheme. */
+  url: string;
+  /** Whether a browser would leave before the page could be read. */
+  isPrompt: boolean;
+}
+
+/** As HTML reads it: "5; URL='/next'", in which all but the delay may be left out. */
+const CONTENT = /^\s*([\d.]+)(?:[\s;,]+(?:url\s*=\s*)?(?:'([^']*)|"([^"]*)|(.*)))?/is;
+const PROMPT_SECONDS = 10;
+/** A longer wait is for a reader who has left the page open. */
+const MAX_SECONDS = 60;
+
+const withoutFragment = (url: string): string => url.replace(/#.*/s, '');
+
+/** Where a `<meta http-equiv="refresh">` leads, unless it only reloads the page. */
+export function metaRefresh(tree: PageTree, pageUrl: string): MetaRefresh | null {
+  const baseHref = selectOne<PageNode, PageElement>('base[href]', tree)?.attribs.href ?? '';
+  const base = URL.parse(baseHref, pageUrl)?.href ?? pageUrl;
+  for (const meta of selectAll<PageNode, PageElement>('meta[http-equiv="refresh" i]', tree)) {
+    const [, delay, ...spellings] = CONTENT.exec(meta.attribs.content ?? '') ?? [];
+    const reference = spellings.join('').trim();
+    const url = reference && URL.parse(reference, base)?.href;
+    if (!url || Number(delay) > MAX_SECONDS || withoutFragment(url) === withoutFragment(pageUrl)) continue;
+    // Link shorteners redirect from <noscript>, but so do whole articles, to a page that asks for JavaScript.
+    const isForNoScript = (meta.parent as PageElement).name === 'noscript';
+    return { url, isPrompt: Number(delay) <= PROMPT_SECONDS && !isForNoScript };
+  }
+  return null;
+}
