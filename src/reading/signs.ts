@@ -27,7 +27,7 @@ export interface Signs {
   addressShare: number;
   /** Their share that is in whole sentences, as menus and labels are not. */
   proseShare: number;
-  /** The text ends in an ellipsis. */
+  /** The text ends in an ellipsis, or in one and a notice. */
   breaksOff: boolean;
   /** It ends by saying that the rest takes payment or a login. */
   endsAtGate: boolean;
@@ -41,9 +41,9 @@ const SUBJECTS = {
   login: /\b(?:log|sign)(?:ged|ed)?[ -]?(?:in|up)\b|\bregister\b|password|登录|登入|登錄|注册|註冊/i,
   challenge: /captcha|verif|\b(?:ro)?bots?\b|automated|browser|javascript|ad.?block|验证|驗證|浏览器|瀏覽器/i,
 };
-/** News is told in the third person. A notice is in the first and second. */
+/** News is told in the third person. A notice is in the first and second, or speaks of its own page. */
 const ADDRESS =
-  /\b(?:your?|we|our|please|wir|unsere?\w?|bitte|vous|votre|vos|nous|usted|nuestr[oa]s?)\b|[您你]|(?<![申邀聘提])[请請]|我[们們]|本[网網]?站|ください/i;
+  /\b(?:this (?:article|story|content|page)|your?|we|our|please|wir|unsere?\w?|bitte|vous|votre|vos|nous|usted|nuestr[oa]s?)\b|[您你]|(?<![申邀聘提])[请請]|我[们們]|本[网網]?站|本文|ください/i;
 /** What a gate says is behind it. */
 const THE_PAGE =
   /\b(?:read(?:ing)?|article|story|content|continue|access|already)\b|阅读|閱讀|全文|本文|文章|内容|內容|[继繼]?[续續続]|查看/i;
@@ -119,6 +119,7 @@ export function signsOf(whole: string, headlines: string[], item: Expected): Sig
   const found = words(own.filter((it) => !(addresses(it) && isNotice(it))).join('\n'));
   const isRelated = hasMany(title, found, RELATED.titleWords) || hasMany(summary, found, RELATED.summaryWords);
   const canGoBySummary = summary.size >= UNRELATED.summaryWords && scriptOf(item.summary) === scriptOf(text);
+  const closing = sentences.slice(-CLOSING_SENTENCES);
   const summaryShare = shareIn(summary, words(text));
   const hasItemsTitle = shareIn(title, headline) >= REPEATS;
   return {
@@ -131,7 +132,7 @@ export function signsOf(whole: string, headlines: string[], item: Expected): Sig
     noticeShare: shareOf(isNotice),
     addressShare: shareOf(addresses),
     proseShare: shareOf((it) => SENTENCE_END.test(it.trim()) || sizeOf([it]) > MAX_LABEL_SIZE),
-    breaksOff: BREAKS_OFF.test(text),
-    endsAtGate: sentences.slice(-CLOSING_SENTENCES).some(isGate),
+    breaksOff: BREAKS_OFF.test(text) || (closing.some((it) => BREAKS_OFF.test(it)) && closing.some(isNotice)),
+    endsAtGate: closing.some(isGate),
   };
 }

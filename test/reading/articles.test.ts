@@ -73,6 +73,12 @@ describe('judging the text', () => {
     ['one for an item about cookies', COOKIES.repeat(4), { title: 'Regulator bans cookies', summary: '' }],
     ['a verification', '当前环境异常，完成验证后即可继续访问。', FERRY],
     ['a teaser and a gate', `${BODY}<p>The rest of this story is for subscribers.`, FERRY],
+    ['a teaser that breaks off at a notice', `${BODY} But…<p>Members only`, FERRY],
+    [
+      'a gate on news of subscriptions',
+      `${BODY}<p>This article is for subscribers.`,
+      { ...FERRY, title: 'Ferry subscriptions halted' },
+    ],
     ['a gate in another language', `${FERRY.summary}<p>Tämä juttu on vain tilaajille.`, FERRY],
     ['a teaser that the markup calls one', BODY + GATED, FERRY],
     [
