@@ -19,10 +19,10 @@ const EVEN_CLOSENESS = 0.45;
 const ALIKE_ACROSS = 0.49;
 
 const RELATED_BY_WORDS = 0.19;
-const RELATED_ACROSS = 0.48;
+const RELATED_ACROSS = 0.49;
 /** As above, but for an event the model counts more: its stories need share few words. */
 const MODEL_SHARE_FOR_EVENT = 0.5;
-const EVEN_CLOSENESS_FOR_EVENT = 0.35;
+const EVEN_CLOSENESS_FOR_EVENT = 0.37;
 /** Two headlines on "a backlash" share a rare word by chance, so the weightiest ordinary word counts this much less. */
 const ONE_WORD_DISCOUNT = 0.5;
 /** The margin of two stories that are not quite related, but may be sides of one event. */
