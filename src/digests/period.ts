@@ -3,10 +3,9 @@ import { isActive } from '../sources/state.js';
 import type { TopicState } from '../sources/sync.js';
 import type { ReadTx } from '../storage/storage.js';
 import { isFirstSight } from '../util/collections.js';
+import { boundOf } from '../util/dates/bounds.js';
 import { endOfDate, startOfDate } from '../util/dates/parse-date.js';
 import { StoreError } from '../util/errors.js';
-import { shorten } from '../util/text.js';
-import { DAY, HOUR, iso, SPAN, withinYears } from '../util/time.js';
 import type { SourcedItem } from './candidates.js';
 import { withSource } from './candidates.js';
 
@@ -16,27 +15,14 @@ export interface Period {
   before?: string;
 }
 
-const SPAN_UNITS: Record<string, number> = { h: HOUR, d: DAY, w: 7 * DAY };
 const ITEMS_AT_ONCE = 10_000;
-
-function timeOf(name: string, text: string, readDate: (text: string) => string | null, from: number): string {
-  const [, count, unit = ''] = SPAN.exec(text) ?? [];
-  const time = count
-    ? iso(withinYears(from - Number(count) * (SPAN_UNITS[unit.toLowerCase()] ?? 0)))
-    : readDate(text);
-  if (time) return time;
-  throw new StoreError(
-    'invalid_input',
-    `${name}: "${shorten(text, 40)}" is no span or date. Write it as 7d, 36h or 2026-05-17.`,
-  );
-}
 
 /** A span in `since` counts back from `until`, and one in `until` from now. */
 export function periodOf({ since, until }: { since?: string; until?: string }, now: number): Period | null {
   if (since === undefined && until === undefined) return null;
   if (since === undefined) throw new StoreError('invalid_input', 'since: is needed with until, such as 7d.');
-  const before = until === undefined ? undefined : timeOf('until', until, endOfDate, now);
-  const start = timeOf('since', since, startOfDate, before ? Date.parse(before) : now);
+  const before = until === undefined ? undefined : boundOf('until', until, endOfDate, now);
+  const start = boundOf('since', since, startOfDate, before ? Date.parse(before) : now);
   if (before && before <= start) throw new StoreError('invalid_input', 'until: must not be before since.');
   return { since: start, before };
 }

@@ -73,6 +73,7 @@ function toEntry(raw: RawEntry, sourceId: string, credentials: string[]): Entry 
     author: labelsOf(raw.authors?.map(hide)).join(', ') || null,
     categories: jsonList(labelsOf(raw.categories?.map(hide))),
     enclosures: jsonList(enclosures.map((it) => ({ ...it, url: hide(it.url) }))),
+    article_url: (raw.article_url !== raw.url && hide(raw.article_url ?? '')) || null,
     comments_url: hide(raw.comments_url ?? '') || null,
     comment_count: raw.comment_count ?? null,
     image_url: hide(image ?? '') || null,

@@ -13,6 +13,7 @@ export interface RawEntry {
   authors?: string[];
   categories?: string[];
   enclosures?: Enclosure[];
+  article_url?: string;
   comments_url?: string;
   comment_count?: number | null;
   image_url?: string;

@@ -4,11 +4,11 @@ import { selectTopics, unknownSource } from '../sources/sync.js';
 import type { Item, ItemSearch } from '../storage/rows/items.js';
 import type { SourceState } from '../storage/rows/sources.js';
 import type { ReadTx } from '../storage/storage.js';
+import { boundOf } from '../util/dates/bounds.js';
 import { endOfDate, startOfDate } from '../util/dates/parse-date.js';
 import { StoreError } from '../util/errors.js';
 import { QUERY_ADVICE, withSpaces } from '../util/query/advice.js';
 import { parseQuery } from '../util/query/query.js';
-import { shorten } from '../util/text.js';
 import { distinctPage } from './distinct.js';
 import { type StoreEvent, toEvent } from './event.js';
 
@@ -17,7 +17,7 @@ export interface SearchOptions {
   meaning?: boolean;
   topic?: string;
   source?: string;
-  /** Both are inclusive, and in UTC unless they name a zone. An item without a date goes by when it was first seen. */
+  /** Dates, or spans such as `7d`. Both are inclusive, and in UTC unless they name a zone. An item without a date goes by when it was first seen. */
   since?: string | Date;
   until?: string | Date;
   /** Leaves out the items that have any of these words or quoted phrases. */
@@ -46,15 +46,7 @@ type Finder = (tx: ReadTx, page: Omit<ItemSearch, 'query'>) => Promise<Item[]>;
 
 const DEFAULT_LIMIT = 20;
 const NO_VECTORS =
-  'No item that was searched has a vector from this model. "skrya-store embed" gives recent items theirs.';
-
-function timeOf(name: string, text: string, time: string | null): string {
-  if (time) return time;
-  throw new StoreError(
-    'invalid_input',
-    `${name}: "${shorten(text, 40)}" is not a date, or is ambiguous. Write it as 2026-05-17.`,
-  );
-}
+  'No item passes the filters, or none that does has a vector from this model. "skrya-store embed" gives recent items theirs.';
 
 /** Calls the model, and so must come before the transaction. */
 async function finderByMeaning(
@@ -98,8 +90,8 @@ export async function search(
   const filter = {
     topicId: topic?.id,
     sourceId,
-    since: since && timeOf('since', since, startOfDate(since)),
-    before: until && timeOf('until', until, endOfDate(until)),
+    since: since && boundOf('since', since, startOfDate, context.now()),
+    before: until && boundOf('until', until, endOfDate, context.now()),
   };
   const without = parseQuery(options.without ?? '').flatMap((phrases) => phrases.map((phrase) => [phrase]));
   const hasFilter = without.length > 0 || Object.values(filter).some(Boolean);

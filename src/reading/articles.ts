@@ -67,11 +67,14 @@ export async function fetchArticles(context: Context, topic: Topic, items: FullI
 
   async function complete(item: FullItem): Promise<void> {
     const own = topic.sources.find((config) => config.id === item.source_id);
+    const link = item.article_url ?? item.url;
     try {
-      if (!item.url) throw new SourceError('empty', 'The item has no link');
-      if (isMaskedUrl(item.url)) throw new SourceError('refused', 'Its link held a secret, which was not stored');
-      const page = await fetchPage(context, http, pageRequest(unwrapped(item.url) ?? item.url, own, configured));
-      const text = articleOf(page, { title: item.title, summary: item.description });
+      if (!link) throw new SourceError('empty', 'The item has no link');
+      if (isMaskedUrl(link)) throw new SourceError('refused', 'Its link held a secret, which was not stored');
+      const page = await fetchPage(context, http, pageRequest(unwrapped(link) ?? link, own, configured));
+      // A forum's post is no summary of the article that it links to.
+      const summary = item.article_url ? '' : item.description;
+      const text = articleOf(page, { title: item.title, summary });
       const article = scrub(text, own?.reading.credentials ?? []);
       const key = { source_id: sourceKey(topic.id, item.source_id), item_id: item.item_id };
       await context.storage.write({ sources: [key.source_id] }, (tx) => tx.saveArticle(key, article));

@@ -91,13 +91,14 @@ function toFullItem(
   language: Language,
   related: Pick<FullItem, 'shown_in' | 'also_in'>,
 ): FullItem {
-  const { author, comments_url, image_url, article } = item;
+  const { author, article_url, comments_url, image_url, article } = item;
   return {
     ...toEvent(item, item.source, language),
     content: item.content ?? item.description,
     author,
     categories: JSON.parse(item.categories ?? '[]'),
     enclosures: JSON.parse(item.enclosures ?? '[]'),
+    article_url,
     comments_url,
     image_url,
     article,

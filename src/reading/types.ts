@@ -9,6 +9,8 @@ export interface FullItem extends StoreEvent {
   author: string | null;
   categories: string[];
   enclosures: Enclosure[];
+  /** The article that a Reddit post links to. `url` is then the post's own page. */
+  article_url: string | null;
   comments_url: string | null;
   image_url: string | null;
   /** The text of the linked page, once it has been fetched. */

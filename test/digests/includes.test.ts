@@ -39,7 +39,7 @@ test('a section gives at most its limit, over all pages, and the terminal groups
     'null Tyre 1',
   ]);
   expect((await command(w.root, 'digest rank news --since 2026-05-01')).stdout).toMatch(
-    /## Charging.*## Power.*Battery 1.*Cell 2.*## Other.*Tyre/s,
+    /## Power.*Battery 1.*Cell 2.*## Charging.*## Other.*Tyre/s,
   );
   await expect(w.store.rules.add('news', 'x', { action: 'mute', section: 'Power' })).rejects.toThrow('include');
 });

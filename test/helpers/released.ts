@@ -36,3 +36,16 @@ export async function expectReleasedStore(root) {
   await store.digests.record('news', [(await store.events('news')).events[0].event_id]);
   expect((await store.digests.list('news')).total).toBe(2);
 }
+
+/** Gives one item of that store words and a link that earlier formats indexed and keyed in another way. */
+export const OTHER_SPELLINGS = `UPDATE source_item SET title = '比特幣 in Πάτρα', url = 'https://m.wire.example/gone',
+  past_key = 'of the mobile link', guid = NULL WHERE guid = 'gone'`;
+
+export async function expectReindexed(root) {
+  const edited = { title: 'Edited since', url: 'https://wire.example/gone' };
+  const store = await root.open({ clock: () => START + 4 * HOUR, adapters: { fixture: () => [edited] } });
+  expect((await store.search('比特币 Πατρα')).events).toHaveLength(1);
+  expect((await store.search('scrolled')).events).toEqual([]);
+  expect((await store.refresh({ source: 'wire' })).results).toMatchObject([{ new: 0, updated: 1 }]);
+  expect((await store.search('比特币')).events).toEqual([]);
+}

@@ -1,7 +1,7 @@
 import Sqlite from 'better-sqlite3';
 import { expect, test } from 'vitest';
 import { openPostgres } from '../../src/storage/postgres/postgres-storage.js';
-import { expectReleasedStore, fixture } from '../helpers/released.js';
+import { expectReindexed, expectReleasedStore, fixture, OTHER_SPELLINGS } from '../helpers/released.js';
 import { dataRoot } from '../helpers/root.js';
 import { storageContract } from '../storage/contract.js';
 import { psql } from './server.mjs';
@@ -83,11 +83,21 @@ test('search gives the order that SQLite gives, also far into a long text', asyn
   expect(answers[0].map((titles) => titles.length)).toEqual([3, 3, 1, 1, 8, 0]);
 });
 
-// The fixture is a dump of what the release left. Never make it again.
-test('a database of format 2 opens whole, and gives an empty root its topic', async () => {
+/** A fixture is a dump of what a release left. Never make it again. */
+function restored(name, file) {
   const server = process.env.TEST_POSTGRES_URL;
-  psql(server, 'CREATE DATABASE released');
-  const databaseUrl = server.replace(/postgres$/, 'released');
-  psql(databaseUrl, String(fixture('postgres-format-2.sql')));
-  await expectReleasedStore(Object.assign(dataRoot(), { databaseUrl }));
+  psql(server, `CREATE DATABASE ${name}`);
+  const databaseUrl = server.replace(/postgres$/, name);
+  psql(databaseUrl, String(fixture(file)));
+  return Object.assign(dataRoot(), { databaseUrl });
+}
+
+test('a database of format 2 opens whole, and gives an empty root its topic', async () => {
+  await expectReleasedStore(restored('released', 'postgres-format-2.sql'));
+});
+
+test('the upgrade from format 2 indexes words and keys links anew', async () => {
+  const root = restored('reindexed', 'postgres-format-2.sql');
+  psql(root.databaseUrl, OTHER_SPELLINGS);
+  await expectReindexed(root);
 });

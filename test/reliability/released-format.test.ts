@@ -1,5 +1,12 @@
+import Sqlite from 'better-sqlite3';
 import { expect, test } from 'vitest';
-import { expectReleasedStore, fixture, RELEASED_SOURCES } from '../helpers/released.js';
+import {
+  expectReindexed,
+  expectReleasedStore,
+  fixture,
+  OTHER_SPELLINGS,
+  RELEASED_SOURCES,
+} from '../helpers/released.js';
 import { dataRoot, HOUR, START } from '../helpers/root.js';
 
 const SOURCES = [
@@ -58,4 +65,11 @@ test('a database of format 4 opens whole', async () => {
   const root = dataRoot(RELEASED_SOURCES);
   root.write('store.sqlite', fixture('format-4.sqlite'));
   await expectReleasedStore(root);
+});
+
+test('the upgrade from format 4 indexes words and keys links anew', async () => {
+  const root = dataRoot(RELEASED_SOURCES);
+  root.write('store.sqlite', fixture('format-4.sqlite'));
+  new Sqlite(root.file('store.sqlite')).exec(OTHER_SPELLINGS).close();
+  await expectReindexed(root);
 });

@@ -1,11 +1,14 @@
 // When a new rule says again, or says otherwise, what an earlier one said.
 import type { Rule } from '../../config/rules-file.js';
+import { distinctNames } from '../../util/query/exact.js';
 import { tokensOf } from '../../util/query/matcher.js';
-import { parseQuery } from '../../util/query/query.js';
+import { type Phrase, parseQuery } from '../../util/query/query.js';
 
-/** Equal for queries that differ only in case, spacing, word endings or order. */
+const phraseKey = (phrase: Phrase): string => [...tokensOf(phrase), ...distinctNames(phrase)].join(' ');
+
+/** Equal for queries that differ only in what matching ignores: order, spacing, word endings and, mostly, case. */
 function queryKey(words = ''): string[] {
-  const alternatives = parseQuery(words).map((phrases) => phrases.map((phrase) => tokensOf(phrase).join(' ')));
+  const alternatives = parseQuery(words).map((phrases) => phrases.map(phraseKey));
   return alternatives.map((phrases) => phrases.sort().join('\0')).sort();
 }
 

@@ -3,6 +3,7 @@ import { unescape as percentDecode } from 'node:querystring';
 import { newsTime } from '../../feed/entry.js';
 import type { Article } from '../../storage/rows/digests.js';
 import type { SourceState } from '../../storage/rows/sources.js';
+import { simplified } from '../../util/simplified.js';
 import { HAN, normalize } from '../../util/text.js';
 import { HOUR } from '../../util/time.js';
 import { isWebUrl, linkKey } from '../../util/web/links.js';
@@ -11,7 +12,7 @@ export interface Telling<T extends Article = Article> {
   item: T;
   /** `null` where the link identifies nothing. */
   link: string | null;
-  /** Without the outlet's name. */
+  /** For comparing: without the outlet's name, and in simplified characters. */
   title: string;
   /** The publisher, as a key. An aggregator or a search carries many. */
   outlet: string;
@@ -39,7 +40,8 @@ export function unwrapped(url: string): string | null {
   return isWebUrl(target) ? target : null;
 }
 
-function linkOf({ link_shared, pushed }: Article, url: string): string | null {
+function linkOf({ article_url, link_shared, pushed }: Article, url: string): string | null {
+  if (article_url) return linkKey(article_url);
   const link = linkKey(url);
   return link && (!link_shared || (pushed && link.includes('/'))) ? link : null;
 }
@@ -74,7 +76,7 @@ export function tellingOf<T extends Article>(
   return {
     item,
     link: linkOf(item, url),
-    title: isAggregated || isOwnName ? headline : item.title,
+    title: simplified(isAggregated || isOwnName ? headline : item.title),
     outlet: letters(publisher ?? ownSite(source, url) ?? sourceName) || item.source_id,
     outletName: publisher ?? sourceName,
     feed: publisher === null ? item.source_id : `${item.source_id}\0${publisher}`,

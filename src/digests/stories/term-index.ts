@@ -1,4 +1,5 @@
 // TF-IDF vectors of headlines and summaries, and the pairs among them that are worth comparing.
+import { simplified } from '../../util/simplified.js';
 import { termsOf, WordReader } from './words.js';
 
 const SUMMARY_WEIGHT = 0.5;
@@ -46,7 +47,7 @@ export class TermIndex {
   add(title: string, summary: string): number {
     const found: number[] = [];
     this.collect(title, 1, found);
-    this.collect(summary.slice(0, SUMMARY_CHARACTERS), SUMMARY_WEIGHT, found);
+    this.collect(simplified(summary.slice(0, SUMMARY_CHARACTERS)), SUMMARY_WEIGHT, found);
     let at = this.starts.at(-1) as number;
     if (at + found.length > this.terms.length) this.grow();
     for (const id of Int32Array.from(found).sort()) {

@@ -65,6 +65,11 @@ function linkOf(entry: XmlNode, base: string | undefined): string {
   );
 }
 
+/** Reddit ends each post with its article, and then its comments. In a post of plain text, both are the post itself. */
+const LINKED_ARTICLE = /<a href="([^"<>]*)">\[link\]<\/a>(?![^[]*\[link\])/;
+
+const linkedArticle = (node: XmlNode): string => decodeEntities(LINKED_ARTICLE.exec(textOf(node))?.[1] ?? '');
+
 export function toRawEntry(
   entry: XmlElement,
   feedBase: string | undefined,
@@ -93,6 +98,7 @@ export function toRawEntry(
     authors,
     categories,
     enclosures,
+    article_url: webLink(firstOf(entry, [...CONTENTS, ...SUMMARIES], linkedArticle) ?? '', base),
     comments_url,
     comment_count,
     image_url:

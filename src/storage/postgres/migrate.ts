@@ -8,10 +8,13 @@ import { lockStatements } from './locks.js';
 import type { Place } from './place.js';
 import { findPlace, obstacleAt } from './place.js';
 import type { Pool } from './pool.js';
+import { reindex } from './reindex.js';
 import type { Session } from './session.js';
 
 /** Up to this format, tables kept the grants that they got by default, and `store_format` had no key. */
 const LAST_UNGUARDED_FORMAT = 2;
+/** Up to this format, words were indexed and links keyed in another way. */
+const LAST_FORMAT_TO_REINDEX = 2;
 /** The owner of a published store may have added one already. */
 const ADD_MISSING_KEY = `DO $$ BEGIN ALTER TABLE store_format ADD PRIMARY KEY (version);
   EXCEPTION WHEN invalid_table_definition THEN NULL; END $$`;
@@ -28,6 +31,7 @@ async function upgrade(on: Session, place: Place, migrations: MigrationMeta[], n
     // drizzle-kit names the schema "public".
     for (const { sql } of migrations.slice(version)) await on.query(sql.join(';').replaceAll('"public".', ''));
   });
+  if (version <= LAST_FORMAT_TO_REINDEX) await reindex(on);
   await on.query(`UPDATE store_format SET version = ${migrations.length}`);
   if (version === 0) await on.query(`INSERT INTO counter VALUES ('created_at', ${now}), ('change_seq', 0)`);
 }

@@ -9,6 +9,8 @@ import { spacedOut, wordNumbers } from './search-index.js';
 import type { Session } from './session.js';
 
 const DATE = sql`coalesce(${item.published_at}, ${item.first_seen_at})`;
+/** Items of one date keep their feed's order. */
+const NEWEST_FIRST = sql`${DATE} DESC, ${item.generation} DESC, ${item.rank}, ${item.change_seq}`;
 /** How rare a word is, and how long an item usually, is judged by this many of the newest items. */
 const SAMPLE = 5000;
 /** Further phrases still match, but add nothing to the score. */
@@ -60,7 +62,7 @@ function byRelevance(search: ItemSearch, query: Query): SQL {
 
 export async function findItems(on: Session, search: ItemSearch): Promise<{ change_seq: number }[]> {
   const { query, sort, limit, offset = 0 } = search;
-  const byDate = (): SQL => sql`SELECT change_seq ${matching(search)} ORDER BY ${DATE} DESC, change_seq DESC`;
+  const byDate = (): SQL => sql`SELECT change_seq ${matching(search)} ORDER BY ${NEWEST_FIRST}`;
   const ordered = query === null || sort === 'date' ? byDate() : byRelevance(search, query);
   const { rows } = await on.orm.execute(sql`${ordered} LIMIT ${limit} OFFSET ${offset}`);
   return rows.map((row) => ({ change_seq: Number(row.change_seq) }));

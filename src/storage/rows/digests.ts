@@ -10,6 +10,8 @@ export interface Article {
   title: string;
   url: string;
   link_shared: boolean;
+  /** What a forum's post links to. */
+  article_url?: string | null;
   source_name: string | null;
   published_at: string | null;
   first_seen_at: string;

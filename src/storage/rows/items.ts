@@ -38,6 +38,8 @@ interface ItemRow {
   /** These two are JSON lists with at least one element. */
   categories: string | null;
   enclosures: string | null;
+  /** The article that a forum's post is about, where `url` is the post's own page. */
+  article_url: string | null;
   comments_url: string | null;
   comment_count: number | null;
   image_url: string | null;
@@ -68,6 +70,7 @@ export const ITEM_LABELS = [
   'author',
   'categories',
   'enclosures',
+  'article_url',
   'comments_url',
   'comment_count',
   'image_url',
@@ -112,6 +115,7 @@ export const ITEM_COLUMNS = [
   'best_rank',
   'title',
   'url',
+  'article_url',
   'link_shared',
   'description',
   'published_at',

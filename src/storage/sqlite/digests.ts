@@ -37,7 +37,7 @@ export const digestOperations = (on: Connection): DigestReads & DigestWrites => 
   async shownItems(digests) {
     const now = { event_id: item.event_id, title: item.title, url: item.url };
     const query = on.orm
-      .select({ ...getTableColumns(digestItem), now })
+      .select({ ...getTableColumns(digestItem), article_url: item.article_url, now })
       .from(digestItem)
       .leftJoin(item, and(eq(item.source_id, digestItem.source_id), eq(item.item_id, digestItem.item_id)))
       .where(isAmong(digestItem.digest_seq, numbersOf(digests)))

@@ -60,9 +60,7 @@ export function migrate(sqlite: Sqlite.Database): void {
     sqlite.pragma(`user_version = ${migrations.length}`);
   });
   sqlite.function('indexed_title', indexText);
-  sqlite.function('indexed_body', (description: string, content: string | null) =>
-    indexBody(description, content),
-  );
+  sqlite.function('indexed_body', { varargs: true }, indexBody);
   sqlite.function('past_key_of', (url: string, shared: number, title: string, published_at: string | null) =>
     pastKeyOf({ url, link_shared: shared === 1, title, published_at }),
   );

@@ -139,6 +139,7 @@ export const sourceItem = sqliteTable(
     past_key: text(),
     best_rank: integer().notNull().default(0),
     comment_count: integer(),
+    article_url: text(),
   },
   (table) => [
     primaryKey({ columns: [table.source_id, table.item_id] }),

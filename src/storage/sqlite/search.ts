@@ -9,6 +9,8 @@ import { sourceItem as item, source } from './schema.js';
 const FEW_ITEMS = 10_000;
 
 const DATE = sql`coalesce(${item.published_at}, ${item.first_seen_at})`;
+/** Items of one date keep their feed's order. */
+const NEWEST_FIRST = sql`${DATE} DESC, ${item.generation} DESC, ${item.rank}, ${item.change_seq}`;
 
 /** Quoting leaves FTS5 no syntax to see. Its AND binds more tightly than its OR, as ours does. */
 const toMatch = (query: Query): string =>
@@ -58,7 +60,7 @@ function byDate(search: ItemSearch): SQL {
   const wanted = query ? sql`${item.change_seq} IN ${matching(query)}` : undefined;
   const unwanted = without.length > 0 ? sql`${item.change_seq} NOT IN ${matching(without)}` : undefined;
   const conditions = and(ofSources, dated, wanted, unwanted) ?? sql`1`;
-  return sql`SELECT ${item.change_seq} FROM ${item} WHERE ${conditions} ORDER BY ${DATE} DESC, ${item.change_seq} DESC`;
+  return sql`SELECT ${item.change_seq} FROM ${item} WHERE ${conditions} ORDER BY ${NEWEST_FIRST}`;
 }
 
 export function findItems(on: Connection, search: ItemSearch): { change_seq: number }[] {

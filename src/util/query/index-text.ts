@@ -3,13 +3,17 @@
 //
 // Removing an item from the index needs the very text that was indexed. A change here therefore needs a migration
 // that rebuilds the index.
+import { simplified } from '../simplified.js';
 import { HAN } from '../text.js';
+import { withoutAccents } from './accents.js';
 
 export const UNSPACED_RUN = new RegExp(`([${HAN}\\u3041-\\u3096\\u30a1-\\u30fa\\u30fc\\uac00-\\ud7a3]+)`, 'gu');
 /** A private-use character, which SQLite takes for a word. It keeps a phrase from matching across punctuation. */
 export const RUN_END = '\ue000';
 /** Every character that is treated as East Asian lies in this range, which is quick to look for. */
 const MAYBE_EAST_ASIAN = /[\u3041-\uffff]/;
+
+const BEYOND_ASCII = /[\u0080-\uffff]/;
 
 /** SQLite knows Unicode 6.1, and takes a later emoji, currency sign or direction mark for part of a word. */
 const LATE_SYMBOL = /[\u2066-\u2069\u20ba-\u20cf\u23f4-\u23ff\u2b4d-\u2bff]|[\ud83c-\ud83e][\udc00-\udfff]/g;
@@ -23,10 +27,15 @@ export const narrowed = (text: string): string =>
 /** "iPhone17" becomes two words. */
 const digitsApart = (text: string): string => text.replace(/\d+/g, ' $& ');
 
+/** "U.S." becomes "US". It starts from a dot, since looking at every letter would slow each refresh. */
+const DOT_IN_INITIALS = /\.(?<=(?<![A-Za-z\d])[A-Za-z]\.)(?=[A-Za-z](?![A-Za-z\d]))/g;
+
 export function indexText(given: string): string {
-  const text = given.replace(LATE_SYMBOL, ' ');
+  const joined = given.replace(DOT_IN_INITIALS, '');
+  if (!BEYOND_ASCII.test(joined)) return digitsApart(joined);
+  const text = withoutAccents(joined.replace(LATE_SYMBOL, ' '));
   if (!MAYBE_EAST_ASIAN.test(text)) return digitsApart(text);
-  return digitsApart(narrowed(text)).replace(UNSPACED_RUN, (run) => ` ${spaced(run)} ${RUN_END} `);
+  return digitsApart(simplified(narrowed(text))).replace(UNSPACED_RUN, (run) => ` ${spaced(run)} ${RUN_END} `);
 }
 
 /** All of an item's text but its title. A description that the content repeats is left out. */

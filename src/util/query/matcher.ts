@@ -1,5 +1,7 @@
 // Runs queries on text that is in memory. It splits and stems as the index does, and a test holds it to that.
+// Unlike the index, it also heeds the capitals and signs of a name.
 import { stemmer } from 'stemmer';
+import { exactForms } from './exact.js';
 import { indexText, RUN_END } from './index-text.js';
 import type { Query } from './query.js';
 
@@ -41,6 +43,7 @@ interface Token {
 
 interface Alternative<T> {
   phrases: Token[][];
+  forms: RegExp[];
   value: T;
 }
 
@@ -59,7 +62,8 @@ export class QueryMatcher<T> {
         stems.flat().reduce((best, stem) => (stem.length > best.length ? stem : best), ''),
       );
       const others = this.byToken.get(key) ?? [];
-      others.push({ phrases: stems.map((phrase) => phrase.map((stem) => this.tokenFor(stem))), value });
+      const phrases = stems.map((phrase) => phrase.map((stem) => this.tokenFor(stem)));
+      others.push({ phrases, forms: alternative.flatMap(exactForms), value });
       this.byToken.set(key, others);
     }
   }
@@ -68,15 +72,15 @@ export class QueryMatcher<T> {
   matches(...texts: string[]): Set<T> {
     const found = new Set<T>();
     if (this.byToken.size === 0) return found;
-    const sequence = tokensOf(texts.map(indexText).join(` ${RUN_END} ${RUN_END} `)).map((stem) =>
-      this.tokens.get(stem),
-    );
+    const text = texts.map(indexText).join(` ${RUN_END} ${RUN_END} `);
+    const sequence = tokensOf(text).map((stem) => this.tokens.get(stem));
     const present = this.notePlaces(sequence);
     const holds = (phrase: Token[]): boolean =>
       phrase.every((token) => token.lastSeenIn === this.texts) &&
       (phrase[0]?.places ?? []).some((place) => phrase.every((token, i) => sequence[place + i] === token));
     for (const token of present) {
-      for (const { phrases, value } of this.byToken.get(token) ?? []) if (phrases.every(holds)) found.add(value);
+      for (const { phrases, forms, value } of this.byToken.get(token) ?? [])
+        if (phrases.every(holds) && forms.every((form) => form.test(text))) found.add(value);
     }
     return found;
   }

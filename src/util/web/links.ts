@@ -9,12 +9,28 @@ const MAX_LINK_LENGTH = 8192;
 
 const isTracking = (pair: string): boolean => TRACKING_NAMES.test(pair) || TRACKING_PAIRS.test(pair);
 
-/** What two links to one article have in common: no scheme, `www.`, closing slash or tracking parameter. */
+/** A cache's address holds the publisher's own. */
+const AMP_CACHE =
+  /^https?:\/\/(?:[\w-]+\.cdn\.ampproject\.org\/[cv]|(?:www\.)?google\.[a-z.]+\/amp)\/(?:s\/)?([^#]+).*/is;
+/** In m.example.com and en.m.example.org, but not in amp.dev or m.co.uk. */
+const MOBILE_LABEL = /(?<=^|\.)(?:amp|m|mobile|wap|3g)\.(?!(?:com?|org|net)\.[a-z]{2}$)(?=[^.]+\.)/;
+/** /amp/story, /story/amp, /story.amp and /story.amp.html. */
+const AMP_IN_PATH = /\/amp(?=\/.)|(?<=[^/])\/amp(?:\.html|\/)?$|\.amp(?=(?:\.html?)?\/?$)/;
+const MOBILE_PAIR = /^(?:_?amp(?:=(?:1|true)?)?|(?:output(?:type)?|format)=amp|amp_\w+=.*|usqp=.*|m=[01])$/i;
+
+const isIncidental = (pair: string): boolean => pair === '' || isTracking(pair) || MOBILE_PAIR.test(pair);
+
+/**
+ * What two links to one article have in common: no scheme, `www.`, closing slash or tracking parameter, and nothing
+ * that asks for the AMP or mobile page. `past_key` is made from it, so a change here needs a migration.
+ */
 export function linkKey(url: string): string {
-  const [, host = '', path = '', query = '', fragment = ''] = PARTS.exec(url) ?? [];
-  const kept = query ? query.split('&').filter((pair) => pair && !isTracking(pair)) : [];
+  const [, host = '', given = '', query = '', fragment = ''] =
+    PARTS.exec(url.replace(AMP_CACHE, 'https://$1')) ?? [];
+  const path = given.replace(AMP_IN_PATH, '');
+  const kept = query ? query.split('&').filter((pair) => !isIncidental(pair)) : [];
   return (
-    host.toLowerCase() +
+    host.toLowerCase().replace(MOBILE_LABEL, '') +
     (path.endsWith('/') ? path.slice(0, -1) : path) +
     (kept.length > 0 ? `?${kept.sort().join('&')}` : '') +
     (fragment && !isTracking(fragment) ? `#${fragment}` : '')

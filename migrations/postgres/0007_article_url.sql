@@ -1,0 +1,1 @@
+ALTER TABLE "source_item" ADD COLUMN "article_url" text COLLATE "C";
