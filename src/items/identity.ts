@@ -97,9 +97,9 @@ type Rule = (traits: Traits) => string | null;
  * whole fetch, so that a weak match cannot take the item that belongs to another entry, in any feed order.
  */
 const RULES: Rule[] = [
-  // Untouched.
-  (it) => key(it.guid, it.link, it.item.text_hash, it.date ?? ''),
-  // Moved in a hot list. This comes before the links are compared, as its new link may have been another entry's.
+  // Untouched but for its rank. Where a copy was once stored for each rank, the newest thus stays the item.
+  (it) => key(it.realGuid, it.placedLink ?? it.link, it.item.text_hash, it.date ?? ''),
+  // Moved in a hot list, with another text. This comes before the links are compared, as its new link may have been another entry's.
   (it) => it.placedLink && key(it.realGuid, it.placedLink, normalize(it.item.title), it.date ?? ''),
   // Edited under the same guid and link, one of which is its own. This covers feeds without guids.
   (it) => key(it.ownGuid, it.link),

@@ -97,7 +97,7 @@ test.each([
   [
     'an object in a script',
     page(
-      `<script>{{ broken</script><script>window.S={user:undefined,on:!0,div:${json(POSTS).replaceAll('"', "'")}};(function(){throw 1})()</script>`,
+      `<script>{{ broken</script><script>a=${'['.repeat(300)}${']'.repeat(300)}</script><script>window.S={user:undefined,on:!0,div:${json(POSTS).replaceAll('"', "'")}};(function(){throw 1})()</script>`,
     ),
     { items: '$.div' },
   ],
@@ -118,6 +118,20 @@ test.each([
   await w.force();
   expect((await w.store.events('news')).events).toMatchObject(POSTS);
   expect((await w.status()).type).toBe('json');
+});
+
+test('the link for people and the day of publication are preferred', async () => {
+  const releases = [1, 2, 3].map((n) => ({
+    url: `https://api.example/${n}`,
+    html_url: link(n),
+    name: `v1.${n}`,
+    body: `Mends a great many things, part ${n}`,
+    created_at: `2026-01-0${n}`,
+    published_at: `2026-02-0${n}`,
+  }));
+  const w = await world({ a: json(releases) });
+  const [{ fields }] = (await w.store.sources.preview(w.server.url('/a'))).suggestions;
+  expect(fields).toEqual({ title: 'name', url: 'html_url' });
 });
 
 test('a list of words without links is found', async () => {

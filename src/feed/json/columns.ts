@@ -22,6 +22,7 @@ const TOKEN = /^(?=.*[\d_/-])[!-~]+$|^[^\p{L}]*\p{L}?$|^\w+:\/\//u;
 const TITLE_NAME = /(?:title|headline|subject)(?: area)?(?: text| rendered)?$/;
 const LABEL_NAME = /(?:name|word|query|topic|text)$/;
 const SUMMARY_NAME = /\b(?:desc|description|summary|abstract|excerpt|intro|brief|digest)\b/;
+const BODY_NAME = /\b(?:body|content|html)$/;
 const PICTURE_NAME = /im(?:g|age)|\bpic|thumb|cover|photo|poster/;
 const DATE_NAME = /time|date|\bpub|creat|\b(?:at|ts)$/;
 /** About something other than the item. */
@@ -72,9 +73,27 @@ const isPicture = (column: Column): boolean =>
 const isDate = (column: Column): boolean =>
   mostly(column, (value) => (DATE_NAME.test(column.name) || !/^\d+$/.test(value)) && looksLikeDate(value));
 
+function titleNameFit(name: string): number {
+  if (TITLE_NAME.test(name)) return 20;
+  if (LABEL_NAME.test(name)) return 3;
+  return SUMMARY_NAME.test(name) || BODY_NAME.test(name) ? 0.1 : 1;
+}
+
+/** An API often gives its own address for an item, beside the one for people. */
+function linkFit(column: Column): number {
+  if (!isLink(column) || isPicture(column)) return 0;
+  const isApi = mostly(column, (value) => /\bapi\b/.test(value));
+  return variety(column) * (/^(?:url|link|href)$/.test(column.name) ? 2 : 1) * (isApi ? 0.3 : 1);
+}
+
+function dateFit(column: Column): number {
+  const signs = [DATE_NAME, /pub|creat/, /pub/].filter((sign) => sign.test(column.name));
+  return isDate(column) ? 1 + signs.length : 0;
+}
+
 function titleFit(column: Column): number {
   const { name, values } = column;
-  const nameFit = TITLE_NAME.test(name) ? 20 : LABEL_NAME.test(name) ? 3 : SUMMARY_NAME.test(name) ? 0.3 : 1;
+  const nameFit = titleNameFit(name);
   const isNamed = nameFit > 1;
   if (isLink(column) || (!isNamed && (values.length < 3 || variety(column) <= 0.5))) return 0;
   const isToken = mostly(column, (value) => TOKEN.test(value));
@@ -87,9 +106,9 @@ function titleFit(column: Column): number {
 
 const FITS: Partial<Record<FieldName, (column: Column) => number>> = {
   title: titleFit,
-  url: (it) => (isLink(it) && !isPicture(it) ? variety(it) * (/^(?:url|link|href)$/.test(it.name) ? 2 : 1) : 0),
+  url: linkFit,
   description: (it) => Number(SUMMARY_NAME.test(it.name) && !mostly(it, (value) => TOKEN.test(value))),
-  published_at: (it) => (isDate(it) ? 1 + Number(DATE_NAME.test(it.name)) + Number(/pub|creat/.test(it.name)) : 0),
+  published_at: dateFit,
   image_url: (it) => Number(isPicture(it)),
 };
 

@@ -71,11 +71,20 @@ async function scriptsOf(html: string): Promise<Script[]> {
   return scripts.filter(({ text }) => /[{[]/.test(text)).slice(0, MAX_SCRIPTS);
 }
 
+/** One script that is over a limit need not be the one with the list. */
+function unwrapWithinLimits(script: Script): JsonDocument | null {
+  try {
+    return unwrap(script);
+  } catch {
+    return null;
+  }
+}
+
 async function documentsOf(scripts: Script[]): Promise<JsonDocument[]> {
   const found: JsonDocument[][] = [];
   let allowance = MAX_PARSED_SCRIPTS;
   for (const script of scripts) {
-    const plain = unwrap(script);
+    const plain = unwrapWithinLimits(script);
     if (plain) found.push([plain]);
     else if (!script.isComment && script.text.length <= allowance) {
       allowance -= script.text.length;
@@ -90,6 +99,8 @@ export async function jsonIn(text: string): Promise<JsonDocument[]> {
     const value = parseJson(text);
     return value === undefined ? [] : [{ value }];
   }
-  const wrapped = /^\s*</.test(text) ? [] : await documentsOf([{ text }]);
+  if (/^\s*</.test(text)) return documentsOf(await scriptsOf(text));
+  const plain = unwrap({ text });
+  const wrapped = plain ? [plain] : await documentsOf([{ text }]);
   return wrapped.length > 0 ? wrapped : documentsOf(await scriptsOf(text));
 }

@@ -33,8 +33,10 @@ function literalOf(node: AnyNode | null): unknown {
       return Object.fromEntries(
         node.properties.flatMap((it) => (it.type === 'Property' ? [[nameOf(it.key), literalOf(it.value)]] : [])),
       );
-    case 'CallExpression':
-      return parseJson(parsedText(node) ?? '') ?? null;
+    case 'CallExpression': {
+      const text = parsedText(node);
+      return text ? (parseJson(text) ?? null) : null;
+    }
     default:
       return null;
   }

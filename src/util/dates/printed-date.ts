@@ -29,6 +29,10 @@ interface Days {
 
 const MAX_LENGTH = 200;
 const YEAR = /(?<!\d)(?:19|20)\d\d/;
+const WITH_YEAR = /(?<![\d+-])(?:19|20)\d\d(?!\d)|\d[-/.]\d\d?[-/.]\d/;
+const ENDS_IN_A_COUNT = /(?<![\d:])\d\d \p{L}{4,}\D*$/u;
+/** Not the Spanish and Portuguese August, which `parseDate` would take it for. */
+const ENGLISH_AGO = /(?<!\bde)(?<=[a-z]) ago\b/i;
 const CLOCK = /\d:\d\d|\d ?[ap]\.?m\b|\d ?[时時点點시]/;
 const ONLY_CLOCK = /^(?:at |[上中下]午|凌晨|[早晚]上)? ?\d\d?:\d\d(?::\d\d)? ?(?:[ap]\.?m\.?)?(?: [a-z]{2,4})?$/;
 const HAN_DAY = /(?<![\d年] ?)(\d\d?) ?[月월] ?(\d\d?) ?[日号號일]?/;
@@ -91,11 +95,9 @@ function latestOf({ days, rest }: Days, leeway: number, hints: PrintedDateHints)
   return instant === undefined ? null : { instant, precision: CLOCK.test(rest) ? MINUTE : DAY };
 }
 
-function countedTime(text: string, hints: PrintedDateHints): RoughTime | null {
+function timeOnCalendar(text: string, hints: PrintedDateHints): RoughTime | null {
   const { now, timezone } = hints;
   const today = now + zoneOffset(timezone, now + zoneOffset(timezone, now));
-  const ago = HAN_DAY.test(text) ? null : timeAgo(text, now);
-  if (ago) return ago;
   if (ONLY_CLOCK.test(text))
     return latestOf({ days: [dayOf(today), dayOf(today - DAY)], rest: text }, 5 * MINUTE, hints);
   const days = dayWithoutYear(text, today, hints.chinese ?? false) ?? dayByName(text, today);
@@ -109,18 +111,24 @@ function statedDate(text: string, hints: DateHints): PrintedDate | null {
     : null;
 }
 
+const counted = (time: RoughTime | null): PrintedDate | null =>
+  time && { date: iso(time.instant), precision: time.precision, isCounted: true };
+
 function dateInPart(text: string, hints: PrintedDateHints): PrintedDate | null {
-  // `parseDate` takes "ago" for the Spanish August, and any number after a day for a short year.
-  const stated = /\bago\b(?!\.? \d\d(?:$| \d\d?:))/.test(text) ? null : statedDate(text, hints);
-  if (stated) return stated;
-  const counted = countedTime(text, hints);
-  return counted && { date: iso(counted.instant), precision: counted.precision, isCounted: true };
+  const hasHanDay = HAN_DAY.test(text);
+  const ago = hasHanDay ? null : timeAgo(text, hints.now);
+  if (ago) return counted(ago);
+  // What has a year and cannot be read is no date of this year.
+  if (WITH_YEAR.test(text) && !hasHanDay) return statedDate(text, hints);
+  // `parseDate` takes any number after a day for a short year, also that of "12 comments".
+  const stated = hasHanDay || ENDS_IN_A_COUNT.test(text) ? null : statedDate(text, hints);
+  return stated ?? counted(timeOnCalendar(text, hints));
 }
 
 /** Any date that `parseDate` reads, or one that counts from `now`. It may stand in a line such as "Ann · 3h". */
 export function printedDate(given: string, hints: PrintedDateHints): PrintedDate | null {
   if (!given || given.length > MAX_LENGTH) return null;
-  const stated = YEAR.test(given) ? statedDate(given.trim(), hints) : null;
+  const stated = YEAR.test(given) && !ENGLISH_AGO.test(given) ? statedDate(given.trim(), hints) : null;
   if (stated) return stated;
   const parts = given.split(/[·•|\n]/).map(plainSpelling);
   // A time after a separator belongs to the day before it.
@@ -128,9 +136,7 @@ export function printedDate(given: string, hints: PrintedDateHints): PrintedDate
     .filter(Boolean)
     .map((part, i, all) => (ONLY_CLOCK.test(all[i + 1] ?? '') ? `${part} ${all[i + 1]}` : part));
   for (const part of joined) {
-    // What has a year and still could not be read is no date of this year.
-    const hasYear = /(?<![\d+-])(?:19|20)\d\d(?!\d)|\d[-/.]\d\d?[-/.]\d/.test(part);
-    const date = hasYear ? statedDate(part, hints) : dateInPart(part, hints);
+    const date = dateInPart(part, hints);
     if (date) return date;
   }
   return null;
