@@ -92,7 +92,9 @@ function dateFit(column: Column): number {
 }
 
 function titleFit(column: Column): number {
-  const { name, values } = column;
+  const { name, steps, values } = column;
+  // A few cards that each hold a list are not the list.
+  if (values.length < 3 && steps.slice(1).includes('0')) return 0;
   const nameFit = titleNameFit(name);
   const isNamed = nameFit > 1;
   if (isLink(column) || (!isNamed && (values.length < 3 || variety(column) <= 0.5))) return 0;
