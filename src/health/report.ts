@@ -1,3 +1,4 @@
+import { groupBy } from '../util/collections.js';
 import type { Language } from '../util/language.js';
 import { both } from '../util/language.js';
 import { escapeMarkdown, firstLines, plural, printable } from '../util/text.js';
@@ -79,7 +80,7 @@ function mention(
   return `${name}: ${PHRASES[language].failures(source.consecutive_failures)}${cause}`;
 }
 
-function notesOn(
+function failureNotes(
   source: SourceStatus,
   now: number,
   explained: boolean,
@@ -93,8 +94,15 @@ function notesOn(
   return [
     ...(days > 0 ? [phrases.failingFor(name, days)] : []),
     ...(failedLast ? [phrases.failedLast(name, causeOf(source, language))] : []),
-    ...source.warnings.map(({ message }) => `${name}: ${safe(message)}`),
   ];
+}
+
+/** A warning that several sources share is given once, after all their names. */
+function warningNotes(statuses: SourceStatus[], safe: Escape): string[] {
+  const warnings = statuses.flatMap(({ name, warnings }) => warnings.map(({ message }) => ({ name, message })));
+  return [...groupBy(warnings, ({ message }) => message)].map(
+    ([message, shared]) => `${shared.map(({ name }) => safe(name)).join(', ')}: ${safe(message)}`,
+  );
 }
 
 function findings(statuses: SourceStatus[], mirrored: Mirrored, now: number, language: Language, safe: Escape) {
@@ -116,7 +124,10 @@ function findings(statuses: SourceStatus[], mirrored: Mirrored, now: number, lan
   const broken = [...on('degraded'), ...on('error')].find(
     (source) => source.consecutive_failures > 0 && !explained.has(source),
   );
-  const notes = sorted.flatMap((source) => notesOn(source, now, explained.has(source), language, safe));
+  const notes = [
+    ...sorted.flatMap((source) => failureNotes(source, now, explained.has(source), language, safe)),
+    ...warningNotes(sorted, safe),
+  ];
   return { summary, aboutHosts, broken, notes };
 }
 

@@ -88,6 +88,15 @@ test.each([
   expect(seen).toBe(expected);
 });
 
+test('the report gives a warning that several lists share once', async () => {
+  const w = await world({ a: undated('abcde'), b: undated('abcde') });
+  await w.refresh();
+  w.serve('b', undated('mnopq'));
+  await fetchAfter(w, DAY, undated('mnopq'));
+  const { report } = await w.store.digests.rank('news');
+  expect(report.split('\n').filter((line) => line.includes('cron'))).toEqual([expect.stringMatching(/^- a, b: /)]);
+});
+
 test('a list that mostly changed in a day without a fetch earns a warning, until it is fetched often', async () => {
   const w = await world({ a: undated('abcde') });
   await w.refresh();
