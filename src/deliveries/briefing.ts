@@ -2,7 +2,6 @@
 import { recordedDetails } from '../digests/details.js';
 import { inSections } from '../digests/sections.js';
 import { tellingOf } from '../digests/stories/article.js';
-import { isChinese } from '../digests/stories/words.js';
 import type { TopicState } from '../sources/sync.js';
 import type { Digest, DigestItem } from '../storage/rows/digests.js';
 import type { SourceState } from '../storage/rows/sources.js';
@@ -10,7 +9,6 @@ import { groupBy } from '../util/collections.js';
 import type { Language } from '../util/language.js';
 import { both } from '../util/language.js';
 import { printable, shorten } from '../util/text.js';
-import { summaryOf } from './summary.js';
 
 export interface Headline {
   title: string;
@@ -58,19 +56,9 @@ export function headingOf(
   return `${title} · ${since === undefined ? dateOf(at, 'full') : `${dateOf(since, 'long')} – ${dateOf(at, 'long')}`}`;
 }
 
-/** The lead's own, or else another outlet's in the same language. */
-function storySummary(title: string, story: DigestItem[]): string {
-  const tellings = story.filter((item) => item.related_place === 0 && isChinese(item.title) === isChinese(title));
-  for (const { description } of [story[0] as DigestItem, ...tellings]) {
-    const summary = summaryOf(title, description ?? '');
-    if (summary) return summary;
-  }
-  return '';
-}
-
 function entryOf(story: DigestItem[], sources: SourceState[]): BriefingEntry & { section: string | null } {
   const lead = story[0] as DigestItem;
-  const { section, outlet_names, related, updated } = recordedDetails(story, sources);
+  const { summary, section, outlet_names, related, updated } = recordedDetails(story, sources);
   // Without the outlet's name at its end, since the outlets follow.
   const { title } = tellingOf(
     lead,
@@ -81,7 +69,7 @@ function entryOf(story: DigestItem[], sources: SourceState[]): BriefingEntry & {
     number: lead.story,
     title: line(title, LONGEST_TITLE),
     url: lead.url,
-    summary: storySummary(title, story),
+    summary,
     outlets: [...new Set(outlet_names.map((name) => line(name, LONGEST_NAME)))].filter(Boolean),
     updated,
     related: related.slice(0, MOST_RELATED).map(({ title, url }) => ({ title: line(title, LONGEST_TITLE), url })),

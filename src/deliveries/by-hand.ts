@@ -6,11 +6,9 @@ import { settingsFile } from '../config/settings.js';
 import type { Topic } from '../config/topic.js';
 import type { Context } from '../context/context.js';
 import { earlierDigests } from '../digests/candidates.js';
-import { GIVE_UP_AFTER } from '../notify/retry.js';
 import type { DeliveryState } from '../storage/rows/deliveries.js';
 import { describeProblem, StoreError } from '../util/errors.js';
 import { shorten } from '../util/text.js';
-import { isAhead } from '../util/time.js';
 import type { Briefing } from './briefing.js';
 import { compose } from './compose.js';
 import { markdownOf } from './documents.js';
@@ -18,7 +16,7 @@ import { sendClaimed } from './outbox.js';
 import { partsOf } from './parts.js';
 import { claimWaiting, freezeNew } from './start.js';
 import type { Job } from './state.js';
-import { readState } from './state.js';
+import { isWorthFinishing, readState } from './state.js';
 
 export interface SendOptions {
   /** The id of an entry of `deliver` in store.json. */
@@ -86,20 +84,19 @@ function resultOf(
   };
 }
 
-/** The rest of a briefing that failed goes before any new one, unless it is too old to be worth sending. */
-const isWorthFinishing = (state: DeliveryState, now: number): boolean =>
-  state.briefing !== null && isAhead(state.frozen_at, now - GIVE_UP_AFTER);
-
 async function rehearse(context: Context, job: Job, state: DeliveryState): Promise<SendResult> {
   if (isWorthFinishing(state, context.now()))
     return resultOf(job, 'dry_run', JSON.parse(state.briefing ?? ''), state);
   const { delivery, topic } = job;
   const digests = await context.storage.read((tx) => earlierDigests(tx, topic.id, { channel: delivery.channel }));
-  const composition = await compose(context, delivery, topic, digests);
+  const composition = await compose(context, job, state, digests);
   return composition ? resultOf(job, 'dry_run', composition.briefing) : resultOf(job, 'nothing_new', null);
 }
 
-/** It heeds no back-off, since whoever asks has probably just mended something. The schedule goes on as it was. */
+/**
+ * The rest of a briefing that failed goes before any new one. It heeds no back-off, since whoever asks has probably
+ * just mended something. The schedule goes on as it was.
+ */
 export async function sendByHand(context: Context, topic: Topic, options: SendOptions): Promise<SendResult> {
   const job = { delivery: requireDelivery(context, topic, options), topic };
   const state = await context.storage.read((tx) => readState(tx, job, context.now()));

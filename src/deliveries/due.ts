@@ -16,7 +16,7 @@ import { HOUR, isAhead } from '../util/time.js';
 import { sendClaimed } from './outbox.js';
 import { changeState, claimWaiting, freezeNew, isTimeToRetry } from './start.js';
 import type { Job } from './state.js';
-import { currentState, storedState } from './state.js';
+import { currentState, isWorthFinishing, storedState } from './state.js';
 
 export interface DueOptions {
   /** Whether the topic's sources have just been fetched, as far as they were due. The others only get their retries. */
@@ -37,7 +37,9 @@ async function isNewsOnItsWay(context: Context, topic: Topic): Promise<boolean> 
   const fetched = sources.filter((state) => isActive(state) && state.type !== PUSHED_TYPE);
   const isCatchingUp = ({ refresh_locked_until, fetched_at }: SourceState): boolean =>
     isAhead(refresh_locked_until, context.sharedNow()) && !isAhead(fetched_at, context.now() - HOUR);
-  return fetched.some(isCatchingUp) || fetched.filter(seemsCutOff).length * 2 > fetched.length;
+  // A proxy may be down for days while the other sources have news.
+  const isOnline = fetched.some(({ last_success_at }) => isAhead(last_success_at, context.now() - HOUR));
+  return fetched.some(isCatchingUp) || (!isOnline && fetched.filter(seemsCutOff).length * 2 > fetched.length);
 }
 
 function failureWarning({ delivery, topic }: Job, state: DeliveryState): string[] {
@@ -65,6 +67,8 @@ async function runJob(
     if (typeof made === 'string') return [];
     state = made.state;
   }
+  // After a long sleep, the briefing that is about to be made stands in for the old one.
+  if (isDue(state) && !isWorthFinishing(state, context.now())) return [];
   if (state.briefing === null || !(await context.storage.read((tx) => isTimeToRetry(context, job, state, tx))))
     return [];
   const mine = await claimWaiting(context, job, (current, tx) => isTimeToRetry(context, job, current, tx));

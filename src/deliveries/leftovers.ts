@@ -2,10 +2,9 @@
 import { readDeliveries } from '../config/deliveries.js';
 import { wantsTopic } from '../config/notify-targets.js';
 import type { Context } from '../context/context.js';
-import { GIVE_UP_AFTER } from '../notify/retry.js';
 import type { DeliveryState } from '../storage/rows/deliveries.js';
 import { DAY, isAhead } from '../util/time.js';
-import { givenUp } from './state.js';
+import { givenUp, isWorthFinishing } from './state.js';
 
 const KEPT_FOR = 30 * DAY;
 
@@ -21,7 +20,7 @@ export async function pruneLeftovers(context: Context): Promise<void> {
   const isOld = (state: DeliveryState): boolean =>
     state.briefing === null
       ? ![state.handled_until, state.ended_at].some((time) => isAhead(time, now - KEPT_FOR))
-      : !isAhead(state.frozen_at, now - GIVE_UP_AFTER);
+      : !isWorthFinishing(state, now);
   const leftovers = (states: DeliveryState[]) => states.filter((state) => isOld(state) && !isConfigured(state));
 
   for (const { topic_id } of leftovers(await context.storage.read((tx) => tx.deliveries()))) {

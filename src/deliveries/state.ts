@@ -4,16 +4,25 @@ import { owedAfter, scheduleKey } from '../config/schedule.js';
 import type { Topic } from '../config/topic.js';
 import { earlierDigests } from '../digests/candidates.js';
 import { newDigestId } from '../digests/record.js';
+import { GIVE_UP_AFTER } from '../notify/retry.js';
 import type { DeliveryState } from '../storage/rows/deliveries.js';
+import type { DigestItem, DigestNotes } from '../storage/rows/digests.js';
 import type { ReadTx, WriteTx } from '../storage/storage.js';
-import { iso } from '../util/time.js';
+import { isAhead, iso } from '../util/time.js';
 import { blocksOf } from './blocks.js';
-import type { Composition } from './compose.js';
+import type { Briefing } from './briefing.js';
 
 /** One delivery of one topic. */
 export interface Job {
   delivery: Delivery;
   topic: Topic;
+}
+
+/** A briefing, and the rows of its digest. */
+export interface Composition {
+  briefing: Briefing;
+  items: DigestItem[];
+  notes: Pick<DigestNotes, 'heading' | 'health'>;
 }
 
 const NO_MESSAGE = {
@@ -53,6 +62,10 @@ export function currentState(
 
 export const readState = async (tx: ReadTx, job: Job, now: number): Promise<DeliveryState> =>
   currentState(storedState(await tx.deliveries(), job), job, now);
+
+/** Whether a briefing waits, and is not too old to be worth sending. */
+export const isWorthFinishing = (state: DeliveryState, now: number): boolean =>
+  state.briefing !== null && isAhead(state.frozen_at, now - GIVE_UP_AFTER);
 
 /** Records the digest, and gives the state that holds its text. The caller saves that in the same transaction. */
 export async function frozen(

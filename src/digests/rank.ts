@@ -11,6 +11,7 @@ import type { ReadTx } from '../storage/storage.js';
 import { uniqueBy } from '../util/collections.js';
 import type { ConfigProblem } from '../util/errors.js';
 import { StoreError } from '../util/errors.js';
+import type { RecordOptions } from './candidates.js';
 import { earlierDigests, lastOfEarlierReading } from './candidates.js';
 import { isRecent } from './freshness.js';
 import type { Brief, Candidate, Gathered, Story } from './gather.js';
@@ -22,6 +23,7 @@ import { isInForce } from './rules/match-rules.js';
 import type { ScoredStory } from './score.js';
 import { scoreStories } from './score.js';
 import type { Telling } from './stories/article.js';
+import { storySummary } from './summary.js';
 import type { AlsoIn, RankedEvent, RankOptions, RankResult, Related, ScorableEvent, Scorer } from './types.js';
 import { defaultScore, finalScore } from './why.js';
 
@@ -49,7 +51,7 @@ const isWanted = (members: Member[]): boolean => members.some(({ item }) => item
 class Ranking {
   private stories: ScoredStory[];
   /** Of the items that the caller or its scorer will see. */
-  descriptions = new Map<Candidate, string>();
+  private descriptions = new Map<Candidate, string>();
   private readonly given = new Map<Member, number>();
 
   private constructor(
@@ -97,8 +99,10 @@ class Ranking {
     return new Ranking(await gather(tx, state, brief, now), brief, state, options, now);
   }
 
-  get items(): Candidate[] {
-    return this.stories.flatMap((story) => story.members.map(({ item }) => item));
+  /** Call it before any of `stories` is made an event. `tx` is the transaction that gathered them. */
+  async readDescriptions(tx: ReadTx, stories = this.stories): Promise<void> {
+    const items = stories.flatMap(({ members }) => members.map(({ item }) => item));
+    this.descriptions = await descriptionsOf(tx, items);
   }
 
   async applyScores(scores: NonNullable<CheckedOptions['scores']>): Promise<void> {
@@ -154,12 +158,13 @@ class Ranking {
     };
   }
 
-  event(story: ScoredStory): RankedEvent {
+  event(story: ScoredStory, lead = this.leadOf(story)): RankedEvent {
     const { why, repeat, updated, last_shown_at, related, relatedTo } = story;
-    const lead = this.leadOf(story);
+    const items = [lead, ...story.members].map((member) => this.described(member));
     const tellings = [lead, ...[story, ...related].flatMap(({ members }) => members)];
     return {
       ...this.scorable(story, lead),
+      summary: storySummary(items, this.state.topic.language),
       score: finalScore(why),
       base_score: why.given ?? defaultScore(why),
       repeat,
@@ -178,10 +183,13 @@ class Ranking {
     return { event_id, title, url, source_id: source.id };
   }
 
+  private described({ item }: Member): Candidate & { description: string } {
+    return { ...item, description: this.descriptions.get(item) ?? '' };
+  }
+
   private scorable(story: ScoredStory, member: Member): ScorableEvent {
-    const description = this.descriptions.get(member.item) ?? '';
     return {
-      ...toEvent({ ...member.item, description }, member.item.source, this.state.topic.language),
+      ...toEvent(this.described(member), member.item.source, this.state.topic.language),
       base_score: defaultScore(story.why),
       also_in: this.alsoIn(story, member),
     };
@@ -194,14 +202,30 @@ export async function rank(context: Context, topic: Topic, options: CheckedOptio
   const ranking = await readTopic(context, topic, async (state, tx) => {
     const ranking = await Ranking.read(tx, state, options, now);
     if (typeof scores !== 'function') await ranking.applyScores(scores);
-    const shown =
-      typeof scores === 'function' ? ranking.items : ranking.page().map((story) => ranking.leadOf(story).item);
-    ranking.descriptions = await descriptionsOf(tx, shown);
+    await ranking.readDescriptions(tx, typeof scores === 'function' ? undefined : ranking.page());
     return ranking;
   });
   // A scorer may take minutes, so it runs when the transaction is over.
   if (typeof scores === 'function') await ranking.applyScores(scores);
   return ranking.result();
+}
+
+/** By `event_id`, the story of each of these items in today's ranking, with that item as its lead. */
+export async function eventsLedBy(
+  tx: ReadTx,
+  state: TopicState,
+  eventIds: Set<string>,
+  options: RecordOptions,
+  now: number,
+): Promise<Map<string, RankedEvent>> {
+  const ranking = await Ranking.read(tx, state, { ...options, limit: Infinity }, now);
+  const isNamed = ({ item }: Member): boolean => eventIds.has(item.event_id);
+  const stories = ranking.page().filter(({ members }) => members.some(isNamed));
+  await ranking.readDescriptions(tx, stories);
+  const events = stories.flatMap((story) =>
+    story.members.filter(isNamed).map((lead) => ranking.event(story, lead)),
+  );
+  return new Map(events.map((event) => [event.event_id, event]));
 }
 
 export interface UnshownStory {

@@ -12,10 +12,12 @@ import { iso } from '../util/time.js';
 import type { RecordOptions, SourcedItem } from './candidates.js';
 import { DEFAULT_CHANNEL, earlierDigests } from './candidates.js';
 import type { EntryDetails } from './details.js';
-import { detailsFinder, rankedDetails } from './details.js';
+import { detailsFinder } from './details.js';
+import { eventsLedBy } from './rank.js';
 import { itemKey } from './stories/stories.js';
 import type { OtherTelling } from './tellings.js';
-import { hasFewCandidates, itemsWithIds, otherTellings } from './tellings.js';
+import { hasFewCandidates, itemsWithIds, otherTellings, rankedTellings } from './tellings.js';
+import type { RankedEvent } from './types.js';
 
 export interface RecordResult {
   topic_id: string;
@@ -80,7 +82,7 @@ export function itemsToRemember(entries: NewEntry[], others: Map<SourcedItem, Ot
       [...delivered, ...otherItems(named)],
       ...related.map((item) => [{ ...item, delivered: false, match: null }, ...otherItems([item])]),
     ];
-    const kept = JSON.stringify(pick(details, ['section', 'outlet_names', 'related', 'updated']));
+    const kept = JSON.stringify(pick(details, ['summary', 'section', 'outlet_names', 'related', 'updated']));
     return stories
       .flatMap((items, related_place) => items.map((item) => ({ ...item, related_place })))
       .map((item, position) => ({ ...item, story: i + 1, position, details: position === 0 ? kept : null }));
@@ -110,6 +112,7 @@ function describeEntries(
     const inRanking = ranked.get(named[0]?.event_id ?? '') ?? own;
     const details = {
       ...inRanking,
+      summary: own.summary,
       outlet_names: [...new Set([...own.outlet_names, ...inRanking.outlet_names])],
       related: inRanking.related.filter(({ event_id }) => !namedIds.has(event_id)),
     };
@@ -163,15 +166,21 @@ export async function record(
   now = context.now(),
 ): Promise<RecordResult> {
   const { channel = DEFAULT_CHANNEL, id = newDigestId(now) } = options;
-  // Ranking a large topic again would take far longer than recording it. Its entries then keep no related stories.
-  const isQuick = hasFewCandidates(await syncTopic(context, topic));
-  const ranked = isQuick ? await rankedDetails(context, topic, options) : new Map<string, EntryDetails>();
+  await syncTopic(context, topic);
   const { entries, items, health } = await readTopic(context, topic, async (state, tx) => {
     const [last] = await earlierDigests(tx, topic.id, options);
     const entries = await entryItems(tx, state, given);
     const related = await itemsWithIds(tx, state, options.related?.flat() ?? [], NOT_RECORDED);
     const shown = uniqueBy([...entries.flat(), ...related.values()], itemKey);
-    const others = await otherTellings(tx, state, shown, last, now);
+    // Ranking a large topic again would take far longer than recording it. Its entries then keep no related stories.
+    const ranked = hasFewCandidates(state)
+      ? await eventsLedBy(tx, state, new Set(shown.map(({ event_id }) => event_id)), options, now)
+      : new Map<string, RankedEvent>();
+    const unranked = shown.filter(({ event_id }) => !ranked.has(event_id));
+    const others = new Map([
+      ...(await rankedTellings(tx, state, shown, ranked)),
+      ...(await otherTellings(tx, state, unranked, last, now)),
+    ]);
     const seen = new Set(entries.flat().map(itemKey));
     const described = describeEntries(state, entries, others, ranked, now).map((entry, i) =>
       withShownRelated(entry, options.related?.[i], related, seen),

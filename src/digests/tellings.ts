@@ -19,6 +19,7 @@ import { muteMatcher } from './rules/match-rules.js';
 import { STORY_WINDOW } from './stories/article.js';
 import { vectorsFor } from './stories/load-vectors.js';
 import { itemKey, Stories } from './stories/stories.js';
+import type { RankedEvent } from './types.js';
 
 /** Up to this many candidates, grouping them all is quick, and gives just what `rank` gave. */
 const FEW_CANDIDATES = 4000;
@@ -70,6 +71,7 @@ export async function otherTellings(
   last: Digest | undefined,
   now: number,
 ): Promise<Map<SourcedItem, OtherTelling[]>> {
+  if (items.length === 0) return new Map();
   const { topic, sources, settings } = state;
   const isLarge = !hasFewCandidates(state) && items.length <= FEW_ITEMS;
   const pool = isLarge ? await itemsNear(tx, state, items) : candidatesOf(tx, sources, last, now);
@@ -98,6 +100,23 @@ export async function otherTellings(
     }
   }
   return found;
+}
+
+/** The same, for those of `items` that lead one of the events in `ranked`, which is by `event_id`. */
+export async function rankedTellings(
+  tx: ReadTx,
+  state: TopicState,
+  items: SourcedItem[],
+  ranked: Map<string, RankedEvent>,
+): Promise<Map<SourcedItem, OtherTelling[]>> {
+  const ids = new Set([...ranked.values()].flatMap(({ also_in }) => also_in.map(({ event_id }) => event_id)));
+  const byId = await itemsWithIds(tx, state, [...ids], '');
+  const tellingsOf = ({ event_id }: SourcedItem): OtherTelling[] =>
+    (ranked.get(event_id)?.also_in ?? []).map((other) => ({
+      item: byId.get(other.event_id) as SourcedItem,
+      match: other.match,
+    }));
+  return new Map(items.map((item) => [item, tellingsOf(item)]));
 }
 
 /** The items behind the ids, each as it was when it had that id. `consequence` ends the error for an unknown one. */

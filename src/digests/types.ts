@@ -51,6 +51,8 @@ export interface Related {
 
 export interface RankedEvent extends ScorableEvent, Recollection {
   score: number;
+  /** A line for a reader: the start of its description, or of another outlet's. `''` if none has one. */
+  summary: string;
   why: Why;
   /** The ids of the threads that it belongs to. */
   threads: string[];

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { command, service } from '../helpers/command.js';
-import { DAY, dataRoot, HOUR } from '../helpers/root.js';
+import { DAY, dataRoot, HOUR, START } from '../helpers/root.js';
 import { desk } from './desk.js';
 
 const STRIKE = { title: 'Harbour ferry strike strands thousands of commuters', link: 'https://a.example/strike' };
@@ -55,6 +55,24 @@ test('a digest that an agent recorded by ids reads the same', async () => {
     outlet_names: [...'abc'],
     related: [{ source_id: 'c' }],
   });
+});
+
+test("a missing summary is another outlet's, in the topic's language and not muted", async () => {
+  const told = (id, text) => [{ ...STRIKE, link: `https://${id}.example/strike`, text }];
+  const summary = 'No boat has left the pier since Friday.';
+  const d = await desk({
+    a: [{ ...STRIKE, date: START - HOUR }],
+    b: told('b', 'Sponsored: the best umbrellas for a long wait at the pier.'),
+    c: told('c', '自周五以来没有一艘渡轮离开码头，数千名乘客被迫滞留。'),
+    d: told('d', summary),
+  });
+  await d.store.rules.add('news', 'sponsored', { action: 'mute' });
+  expect(await d.rank()).toMatchObject([{ source_id: 'a', description: '', summary }]);
+  expect((await d.send()).text).toContain(summary);
+  await d.deliver();
+  expect((await d.store.digests.show('news')).events).toMatchObject([{ description: '', summary }]);
+  const page = await fetch(`${(await service(d.root)).url}/topics/news?older=true`);
+  expect(await page.text()).toContain(`<p class="summary" dir="auto">${summary}</p>`);
 });
 
 test('a related line does not come back as a headline, from its own outlet or from another', async () => {

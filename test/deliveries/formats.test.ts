@@ -1,6 +1,6 @@
 import { createHmac } from 'node:crypto';
 import { describe, expect, test } from 'vitest';
-import { summaryOf } from '../../src/deliveries/summary.js';
+import { summaryOf } from '../../src/digests/summary.js';
 import { smtpOptions } from '../../src/notify/mail.js';
 import { command } from '../helpers/command.js';
 import { mailServer } from '../helpers/mail.js';
@@ -85,6 +85,14 @@ test.each([
   ['Crews go back on Monday morning. Unions won.', 'Crews go back on Monday morning. Unions won.'],
   [
     `Crews go back to work on Monday after a week of talks. ${'More follows '.repeat(20)}`,
+    'Crews go back to work on Monday after a week of talks.',
+  ],
+  [
+    `Crews go back to work on Monday under a deal brokered by Sen. ${'Ray '.repeat(50)}`,
+    `Crews go back to work on Monday under a deal brokered by Sen. ${'Ray '.repeat(34).trim()}…`,
+  ],
+  [
+    'Crews go back to work on Monday after a week of talks. According to...',
     'Crews go back to work on Monday after a week of talks.',
   ],
   ['word '.repeat(100), `${'word '.repeat(39).trim()}…`],

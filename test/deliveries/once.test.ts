@@ -1,5 +1,6 @@
 // Once, and not lost.
 import { expect, test } from 'vitest';
+import { headlines } from '../helpers/briefing.js';
 import { command } from '../helpers/command.js';
 import { DAY, HOUR, MINUTE, ON_POSTGRES, START } from '../helpers/root.js';
 import { psql } from '../postgres/server.mjs';
@@ -146,6 +147,43 @@ test('what is left of an old feed is not news', async () => {
   await d.send();
   await d.refreshAfter(DAY);
   expect((await d.send()).outcome).toBe('nothing_new');
+});
+
+test('the old items of a feed are in no first briefing that has news, nor in a later one', async () => {
+  const old = (title) => ({ title, date: START - 60 * DAY });
+  const d = await desk({ a: [FERRY, old(COMET)] });
+  await d.send();
+  d.clock.advance(DAY);
+  d.serve('b', headlines('b', [old('Museum returns bronze statues')]));
+  d.root.setSources([...'ab'].map((id) => ({ id, url: d.server.url(`/${id}`) })));
+  await d.force();
+  expect([(await d.send()).outcome, d.hook.titles()]).toEqual(['nothing_new', [[FERRY]]]);
+});
+
+test('the first briefing of a quiet topic has its latest stories', async () => {
+  const d = await desk({ a: [{ title: COMET, date: START - 9 * DAY }] });
+  await d.send();
+  expect(d.hook.titles()).toEqual([[COMET]]);
+});
+
+test('a first briefing that was given up is made up for, however late', async () => {
+  const d = await desk({ a: [FERRY] });
+  d.hook.fault = () => [500, ''];
+  await d.send();
+  await d.publish(4 * DAY, { a: [COMET, { title: FERRY, date: START }] });
+  d.hook.fault = () => undefined;
+  await d.send();
+  expect(d.hook.titles()).toEqual([[COMET, FERRY]]);
+});
+
+test('after a long sleep, a briefing that had failed does not go out before the new one', async () => {
+  const d = await desk({ a: [FERRY] }, { at: '08:00' });
+  d.hook.fault = () => [500, ''];
+  await d.refresh();
+  d.hook.fault = () => undefined;
+  await d.refreshAfter(3 * DAY, { source: 'a' });
+  await d.publish(MINUTE, { a: [COMET, { title: FERRY, date: START }] });
+  expect(d.hook.titles()).toEqual([[COMET, FERRY]]);
 });
 
 test('a review has the stories of its period that have left their feeds', async () => {

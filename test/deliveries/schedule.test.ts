@@ -4,7 +4,7 @@ import { nextTime } from '../../src/config/schedule.js';
 import { lineWithCredential } from '../../src/sharing/credentials.js';
 import { headlines } from '../helpers/briefing.js';
 import { DAY, HOUR, MINUTE } from '../helpers/root.js';
-import { gate, pretendInternet } from '../helpers/server.js';
+import { closedPort, gate, pretendInternet } from '../helpers/server.js';
 import { desk } from './desk.js';
 
 const read = (keys) => readDeliveries([{ id: 'a', url: 'https://hook.example/', ...keys }]);
@@ -193,6 +193,17 @@ test.each(['a', 'abc'])(
     expect(d.hook.titles().map((titles) => titles.sort())).toEqual([[COMET, FERRY]]);
   },
 );
+
+test('a proxy that is down holds up no news of the other sources', async () => {
+  const d = await desk({ a: [FERRY] }, { at: '09:00' });
+  const proxy = `http://127.0.0.1:${await closedPort()}`;
+  const proxied = [...'bc'].map((id) => ({ id, url: `http://${id}.example/feed`, proxy }));
+  d.root.setSources([{ id: 'a', url: d.server.url('/a') }, ...proxied]);
+  await d.refresh();
+  await d.refreshAfter(2 * HOUR);
+  expect((await d.store.status()).sources.filter((it) => it.offline_reason).length).toBe(2);
+  expect(d.hook.titles()).toEqual([[FERRY]]);
+});
 
 test('a process leaves the briefing to one that is still fetching its news', async () => {
   const d = await desk({ a: [FERRY] }, { at: '09:00' });

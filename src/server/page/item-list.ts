@@ -1,13 +1,13 @@
 // Stories as a reader sees them: headline, summary and outlets, with related stories beneath.
 import { html } from 'hono/html';
 import { inSections } from '../../digests/sections.js';
-import type { AlsoIn, Related } from '../../digests/types.js';
+import { summaryOf } from '../../digests/summary.js';
+import type { RankedEvent, Related } from '../../digests/types.js';
 import type { StoreEvent } from '../../items/event.js';
-import { shorten } from '../../util/text.js';
 import { folded, soft, when } from './controls.js';
 import type { Html, Viewer } from './viewer.js';
 
-export type Listed = StoreEvent & { also_in?: AlsoIn[]; related?: Related[]; outlet_names?: string[] };
+export type Listed = StoreEvent & Partial<Pick<RankedEvent, 'summary' | 'also_in' | 'related' | 'outlet_names'>>;
 /** Sources' names, by their ids. */
 export type Names = Map<string, string>;
 
@@ -17,7 +17,6 @@ interface ListOptions<T> {
   names?: Names;
 }
 
-const SUMMARY_LENGTH = 220;
 const MOST_OUTLETS = 4;
 
 /** `url` is an http(s) link or empty, as the store keeps no other kind. */
@@ -37,13 +36,6 @@ function outletsOf({ source_name, outlet_names, also_in = [] }: Listed, { say }:
   return html`${shown}${rest > 0 && say(` 等 ${all.length} 家`, ` and ${rest} more`)}`;
 }
 
-/** Some feeds give the headline again for a description. One that is too long ends on a whole word. */
-function summaryOf({ title, description }: Listed): string {
-  if (description === title) return '';
-  const summary = shorten(description, SUMMARY_LENGTH);
-  return summary === description ? summary : summary.replace(/ [\p{sc=Latin}\d]{1,20}…$/u, '…');
-}
-
 export function itemList<T extends Listed>(
   events: T[],
   whenEmpty: string,
@@ -54,7 +46,7 @@ export function itemList<T extends Listed>(
     also_in.length > 0 &&
     folded(viewer.say('其他报道', 'Other reports'), false, html`${headlineList(also_in, names)}`);
   function story(event: T): Html {
-    const summary = summaryOf(event);
+    const summary = event.summary ?? summaryOf(event.title, event.description);
     return html`<li><h3>${headline(event)}</h3>${summary && html`<p class="summary" dir="auto">${summary}</p>`}
 <p class="outlets">${outletsOf(event, viewer, names)} · ${when(event.published_at ?? event.first_seen_at, viewer)}</p>
 ${headlineList(event.related ?? [], names)}${(more ?? otherReports)(event)}</li>`;

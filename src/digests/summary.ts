@@ -1,9 +1,13 @@
-import { isChinese } from '../digests/stories/words.js';
+// The line under a headline, in a briefing and on the page.
+import type { Language } from '../util/language.js';
 import { cut, normalize, printable } from '../util/text.js';
+import { isChinese } from './stories/words.js';
 
 /** In characters. Chinese says as much in half as many. */
 const LONGEST = 200;
 const CUT_OFF = / ?\[?(?:\.{3,}|…+)\]?$/;
+/** The segmenter ends a sentence at "Sen." and "U.S." too. */
+const MAYBE_ABBREVIATED = /\b\p{Lu}\p{Ll}{0,3}\.\s*$/u;
 const sentencesOf = new Intl.Segmenter(undefined, { granularity: 'sentence' });
 
 /** At a space, where there is one near the end. */
@@ -20,9 +24,12 @@ export function summaryOf(title: string, description: string): string {
   for (const { segment } of sentencesOf.segment(text)) {
     // What aggregators put here is addresses and counts.
     if (segment.includes('://')) break;
-    if (summary.length + segment.trimEnd().length > longest) {
-      // So short a start is a dateline or an abbreviation.
-      if (summary.length < longest / 4) summary = cutShort(summary + segment, longest);
+    const isTooLong = summary.length + segment.trimEnd().length > longest;
+    // A very short start is a dateline.
+    const canEndHere = summary.length >= longest / 4 && !MAYBE_ABBREVIATED.test(summary);
+    if (canEndHere && (isTooLong || CUT_OFF.test(segment))) break;
+    if (isTooLong) {
+      summary = cutShort(summary + segment, longest);
       break;
     }
     summary += segment;
@@ -32,4 +39,11 @@ export function summaryOf(title: string, description: string): string {
   const besidesTitle = normalize(summary).replace(normalize(title), '');
   const isEcho = normalize(title).includes(normalize(summary).replace(/[.…。]+$/, ''));
   return isStub || isEcho || besidesTitle.length < longest / 8 ? '' : summary.trim().replace(CUT_OFF, '…');
+}
+
+/** The lead's own, or else another outlet's, in `language` if there is one. `items` start with the lead, and none is muted. */
+export function storySummary(items: { title: string; description: string }[], language: Language): string {
+  const [own = '', ...others] = items.map(({ title, description }) => summaryOf(title, description));
+  const borrowed = others.filter(Boolean);
+  return own || (borrowed.find((it) => isChinese(it) === (language === 'zh-CN')) ?? borrowed[0] ?? '');
 }
