@@ -8,9 +8,10 @@ import { transmit } from '../notify/transport.js';
 import type { DeliveryState } from '../storage/rows/deliveries.js';
 import type { WriteTx } from '../storage/storage.js';
 import { fingerprint } from '../util/hashes.js';
-import { iso } from '../util/time.js';
+import { iso, SECOND } from '../util/time.js';
 import type { Part } from './parts.js';
 import { partsOf } from './parts.js';
+import { changeState } from './start.js';
 import type { Job } from './state.js';
 import { delivered, givenUp, readState } from './state.js';
 
@@ -20,6 +21,17 @@ interface Try {
   part: Part;
   next: Part | undefined;
   reply: Reply;
+}
+
+/** A part that is cut off has often arrived, and would come twice. `serve` has 5 s to stop. */
+const GRACE_ON_STOP = 2 * SECOND;
+
+/** Lets `work` go on for a moment after `stop` has fired. */
+async function withGrace<T>(stop: AbortSignal, work: (signal: AbortSignal) => Promise<T>): Promise<T> {
+  const late = new AbortController();
+  const onStop = (): void => void setTimeout(() => late.abort(stop.reason), GRACE_ON_STOP).unref();
+  stop.addEventListener('abort', onStop);
+  return work(late.signal).finally(() => stop.removeEventListener('abort', onStop));
 }
 
 async function afterPart(
@@ -53,21 +65,25 @@ export async function sendClaimed(
   if (target === null || mine.briefing === null) return mine;
   const parts = partsOf(JSON.parse(mine.briefing), target.format, mine);
   let state = mine;
+  // A process that was suspended for longer than its claim finds that another has taken over.
+  const isStillMine = (stored: DeliveryState): boolean =>
+    stored.digest_id === state.digest_id && stored.claimed_until === state.claimed_until;
   for (const [i, part] of parts.entries()) {
-    if (part.pauseMs > 0) await sleep(part.pauseMs, undefined, { signal }).catch(() => signal.throwIfAborted());
+    if (part.pauseMs > 0) await sleep(part.pauseMs, undefined, { signal }).catch(() => {});
+    if (signal.aborted) {
+      await changeState(context, job, async (stored) =>
+        isStillMine(stored) ? { ...stored, claimed_until: null } : null,
+      );
+      throw signal.reason;
+    }
     const id = `msg_${fingerprint(`${mine.digest_id} ${part.blocksSent}`)}`;
-    const reply = await transmit(context, target, { id, body: part.body }, signal);
-    const note = async (tx: WriteTx): Promise<boolean> => {
-      const stored = await readState(tx, job, context.now());
-      // A process that was suspended for longer than its claim finds that another has taken over.
-      const isStillMine = stored.digest_id === state.digest_id && stored.claimed_until === state.claimed_until;
-      state = isStillMine
-        ? await afterPart(context, tx, stored, { target, part, next: parts[i + 1], reply })
-        : stored;
-      if (isStillMine) await tx.saveDelivery(state);
-      return isStillMine && reply.ok;
-    };
-    if (!(await context.storage.write({ topic: job.topic.id }, note, { durable: true }))) break;
+    const reply = await withGrace(signal, (late) => transmit(context, target, { id, body: part.body }, late));
+    const noted = await changeState(context, job, async (stored, tx) =>
+      isStillMine(stored) ? afterPart(context, tx, stored, { target, part, next: parts[i + 1], reply }) : null,
+    );
+    if (noted === null) return context.storage.read((tx) => readState(tx, job, context.now()));
+    state = noted;
+    if (!reply.ok) break;
   }
   return state;
 }

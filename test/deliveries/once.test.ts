@@ -90,6 +90,16 @@ test('what a process froze before it died is sent by the next', async () => {
   expect([sorted(storiesIn(d.hook.got)), await d.recorded()]).toEqual([ALL, [30]]);
 });
 
+test('a process that is stopped notes the part on its way, and leaves the rest to the next at once', async () => {
+  const d = await inParts({ at: '08:00' });
+  const stopping = await d.root.open({ clock: d.clock });
+  d.hook.fault = (n) => void (n === 1 && stopping.close());
+  await stopping.refresh().catch(() => {});
+  expect(d.hook.got.length).toBe(1);
+  await d.refresh();
+  expect(sorted(storiesIn(d.hook.got))).toEqual(ALL);
+});
+
 test('of several processes, one sends it', async () => {
   const at = new Date(Date.now() - MINUTE).toISOString().slice(11, 16);
   const d = await inParts({ at, limit: 20 });
