@@ -5,6 +5,8 @@ import { isChinese } from './stories/words.js';
 
 /** In characters. Chinese says as much in half as many. */
 const LONGEST = 200;
+/** What is shorter is a label, such as "Comments". */
+const SHORTEST = 10;
 const CUT_OFF = / ?\[?(?:\.{3,}|…+)\]?$/;
 /** The segmenter ends a sentence at "Sen." and "U.S." too. */
 const MAYBE_ABBREVIATED = /\b\p{Lu}\p{Ll}{0,3}\.\s*$/u;
@@ -15,6 +17,13 @@ const cutShort = (text: string, length: number): string =>
   `${cut(text, length)
     .replace(/ \S{0,20}$/, '')
     .replace(/[\p{P}\s]+$/u, '')}…`;
+
+/** Whether it is a piece of the headline, or the headline with little more than an outlet's name. */
+function isEcho(title: string, summary: string, longest: number): boolean {
+  const [headline, text] = [normalize(title), normalize(summary)];
+  if (headline.includes(text.replace(/[.…。]+$/, ''))) return true;
+  return text.includes(headline) && text.length - headline.length < longest / 8;
+}
 
 /** The start of a description, in whole sentences if that can be done. `''` if it adds nothing to the headline. */
 export function summaryOf(title: string, description: string): string {
@@ -36,9 +45,9 @@ export function summaryOf(title: string, description: string): string {
   }
   // The feed's own cut may have left a few words.
   const isStub = CUT_OFF.test(summary) && summary.length < longest / 2;
-  const besidesTitle = normalize(summary).replace(normalize(title), '');
-  const isEcho = normalize(title).includes(normalize(summary).replace(/[.…。]+$/, ''));
-  return isStub || isEcho || besidesTitle.length < longest / 8 ? '' : summary.trim().replace(CUT_OFF, '…');
+  return isStub || summary.trim().length < SHORTEST || isEcho(title, summary, longest)
+    ? ''
+    : summary.trim().replace(CUT_OFF, '…');
 }
 
 /** The lead's own, or else another outlet's, in `language` if there is one. `items` start with the lead, and none is muted. */

@@ -96,6 +96,8 @@ test.each([
     'Crews go back to work on Monday after a week of talks.',
   ],
   ['word '.repeat(100), `${'word '.repeat(39).trim()}…`],
+  ['Boats run again.', 'Boats run again.'],
+  ['Comments', ''],
   ['Ferry strike ends', ''],
   ['Ferry strike ends  Daily Post', ''],
   ['Article URL: https://a.example/1 Comments URL: https://b.example/2 Points: 5', ''],
