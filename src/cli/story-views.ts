@@ -89,7 +89,9 @@ export function digestsView({ digests }: DigestsResult): string[] {
     it.id,
     shorten(it.headlines[0] ?? '', 60),
   ]);
-  return rows.length > 0 ? table([['RECORDED (UTC)', 'ENTRIES', 'ID', 'LEAD'], ...rows]) : ['No digests.'];
+  return rows.length > 0
+    ? table([['RECORDED (UTC)', 'ENTRIES', 'ID', 'LEAD'], ...rows])
+    : ['No digests. --all lists those of every channel, deliveries included.'];
 }
 
 export const digestView = ({ id, recorded_at, events }: DigestResult): string[] => [

@@ -57,6 +57,11 @@ const minuteOfDay = text
 const weekday = text
   .transform((it) => WEEKDAYS.findIndex((day) => it.length >= 3 && day.startsWith(it.toLowerCase())))
   .refine((number) => number >= 0, 'must be one of mon, tue, wed, thu, fri, sat, sun');
+/** `Intl` takes CST for Chicago's time and BST for Dhaka's, which is seldom what was meant. */
+const timeZone = text.refine(
+  (it) => isTimeZone(it) && !/^[a-z]st$/i.test(it),
+  'must be a time zone, such as "Asia/Shanghai"',
+);
 
 const deliverySchema = z
   .object(
@@ -69,13 +74,15 @@ const deliverySchema = z
       days: listOf(weekday)
         .refine((days) => days.length > 0, 'must name a day, or be left out for every day')
         .optional(),
-      timezone: text.refine(isTimeZone, 'must be a time zone, such as "Asia/Shanghai"').optional(),
+      timezone: timeZone.optional(),
       limit: wholeNumber(1, 200).default(15),
       since: text.refine((it) => SPAN.test(it), 'must be a span, such as "7d" or "36h"').optional(),
     },
     'must be an object with an "id" and a "url"',
   )
   .refine((it) => it.days === undefined || it.at.length > 0, { path: ['at'], error: 'is needed with "days"' });
+
+const DELIVERY_KEYS = [...new Set([...Object.keys(deliverySchema.shape), ...TARGET_KEYS])];
 
 const inOrder = (numbers: number[]): number[] => [...new Set(numbers)].sort((a, b) => a - b);
 
@@ -87,7 +94,7 @@ function readDelivery(raw: unknown, number: number, report: Report): Delivery | 
     (key) => !Object.hasOwn(deliverySchema.shape, key),
   );
   const unknown = otherKeys.filter((key) => !TARGET_KEYS.includes(key));
-  for (const key of unknown) report(key, 'is not a key of a delivery');
+  for (const key of unknown) report(key, `is not a key of a delivery, which has ${DELIVERY_KEYS.join(', ')}`);
   // With "topics" or "days" misspelled, it would send what was never meant to be sent.
   if (!entry || unknown.length > 0) return null;
 

@@ -43,16 +43,19 @@ export interface SendResult {
 
 function requireDelivery(context: Context, topic: Topic, { to, dryRun }: SendOptions): Delivery {
   const file = settingsFile(context.root);
-  const { deliveries, problems } = readDeliveries(context.configuration().settings.deliver, file);
+  const configuration = context.configuration();
+  const { deliveries, problems } = readDeliveries(configuration.settings.deliver, file);
   const delivery = deliveries.find(({ id }) => id === to);
   if (!delivery) {
     const known =
       deliveries.length > 0
         ? `It has ${deliveries.map(({ id }) => id).join(', ')}.`
         : `Add it to "deliver" in ${file}.`;
-    const cause = problems[0] ? describeProblem(problems[0]) : known;
+    // A misspelled "deliveries" counts too.
+    const mistake = configuration.problems.find(({ field }) => field?.startsWith('deliver'));
+    const cause = mistake ? describeProblem(mistake) : known;
     throw new StoreError(
-      problems[0] ? 'config' : 'not_found',
+      mistake ? 'config' : 'not_found',
       `No delivery "${shorten(to, 80)}" in store.json. ${cause}`,
     );
   }

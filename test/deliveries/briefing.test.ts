@@ -117,6 +117,12 @@ test('the command says what came of it, and status and the page keep the address
   expect(d.root.everythingWritten()).not.toContain('topsecret');
 });
 
+test('sending names a misspelled "deliver"', async () => {
+  const d = await desk({ a: [STRIKE] });
+  d.root.write('store.json', { deliveries: [{ id: 'morning', ...d.hook.target }] });
+  await expect(d.send()).rejects.toThrow('deliveries: is not a setting');
+});
+
 test('the Atom feed has an entry for each digest, and asks a feed reader for its login', async () => {
   const d = await busyDay({ url: null, at: '08:00', limit: 1 });
   d.configure({ format: 'atom' });

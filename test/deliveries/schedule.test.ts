@@ -62,6 +62,7 @@ test.each([
   [{ at: '7:00', days: ['someday'] }, 'days: must be one of'],
   [{ days: ['sun'] }, 'at: is needed'],
   [{ timezone: 'Beijing' }, 'timezone: must be a time zone'],
+  [{ timezone: 'CST' }, 'timezone: must be a time zone'],
   [{ since: '2026-05-01' }, 'since: must be a span'],
   [{ topic: 'ai' }, 'topic: is not a key'],
   [{ id: null }, 'id: is missing'],
