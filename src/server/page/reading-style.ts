@@ -1,6 +1,6 @@
 // The reading pages: one narrow column on paper. Lists of stories look the same wherever they are.
 export const READING_STYLE = `
-:root { --serif: Charter, "Iowan Old Style", Georgia, "Noto Serif", "PingFang SC", "Microsoft YaHei", "Noto Serif CJK SC", serif; }
+:root { --serif: Charter, "Iowan Old Style", Georgia, "Noto Serif", "DejaVu Serif", "PingFang SC", "Microsoft YaHei", "Noto Serif CJK SC", serif; }
 body:has(.reading) { --page: #fbf8f2; --card: #f3eee3; --text: #211d18; --soft: #6b6358; --line: #e2dacb; --link: #9c3d16;
   max-width: 46rem; padding-inline: 1.2rem; font-size: 16px; }
 @media (prefers-color-scheme: dark) { body:has(.reading) { --page: #171513; --card: #23201c; --text: #ebe5da; --soft: #a59c8e;
