@@ -36,7 +36,7 @@ function linesOf({ topic, name, from, to, error, advice, language, isUntried }: 
 }
 
 /** As many changes as fit, and then a count of the rest. */
-export function messageText(changes: ToldChange[], maxBytes: number): string {
+function messageText(changes: ToldChange[], maxBytes: number): string {
   const lines = ['skrya-store'];
   let room = maxBytes - RESERVED_BYTES;
   for (const [i, change] of changes.entries()) {

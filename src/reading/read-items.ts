@@ -4,7 +4,7 @@ import type { SourcedItem } from '../digests/candidates.js';
 import { DEFAULT_CHANNEL, withSource } from '../digests/candidates.js';
 import type { ChannelOptions } from '../digests/history.js';
 import { findDigest, shownAlsoIn } from '../digests/history.js';
-import { alsoIn } from '../digests/rank.js';
+import { alsoIn } from '../digests/ranking.js';
 import { itemKey } from '../digests/stories/stories.js';
 import { itemsWithIds, otherTellings } from '../digests/tellings.js';
 import { toEvent } from '../items/event.js';

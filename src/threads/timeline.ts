@@ -5,7 +5,7 @@ import type { Topic } from '../config/topic.js';
 import type { Context } from '../context/context.js';
 import type { SourcedItem } from '../digests/candidates.js';
 import { withSource } from '../digests/candidates.js';
-import { alsoIn } from '../digests/rank.js';
+import { alsoIn } from '../digests/ranking.js';
 import { unmuted } from '../digests/rules/judge.js';
 import { muteMatcher } from '../digests/rules/match-rules.js';
 import type { Telling } from '../digests/stories/article.js';
