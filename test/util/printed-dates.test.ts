@@ -42,6 +42,13 @@ test.each([
   ],
   ['2025-12-21T07:58', ['Dec 20 23:58 GMT']],
   ['2026-01-01T00:00', ['Jan 1', '1月1日', '01-01']],
+  ['2025-12-20T00:00', ['5 min · Dec 20', 'USA Today · Dec 20', 'Sun · Dec 20', '2 min read Dec 20', 'Dec 20-22']],
+  ['2025-12-20T00:00', ['Dec 20, 2025 (2 weeks ago)', 'Published Dec 20, updated 3 hours ago']],
+  ['2025-12-20T14:30', ['2:30 PM · Dec 20', '20 December, 14h30', 'Dec 20, 2.30pm', '20 Dec 25 14:30']],
+  ['2026-01-01T22:00', ['今日头条 · 3小时前', 'Today Show · 3h', '12:34 · 3 hours ago', '1.2M · 3 hours ago']],
+  ['2026-01-01T00:00', ['5 min · yesterday', '前天晚上12点']],
+  ['2025-12-30T10:00', ['大前天 10:00']],
+  ['2023-04-08T01:00', ['1,000 days ago']],
   ['2024-02-29T00:00', ['Feb 29']],
 ])('%s in Shanghai: %j', (wallTime, texts) => {
   const expected = new Date(`${wallTime}:00+08:00`).toISOString().replace('.000', '');
@@ -52,6 +59,7 @@ test.each([
 
 test.each([
   ...['5 min read', '3 comments', 'in 3 hours', '3小时后', 'Market 5', '4.5', '01/02', '01/02/2026', 'Feb 30'],
+  ...['Mon, 01 Jan 0001 00:00:00 +0000', 'Mon, 30 Nov -0001 00:00:00 +0000', 'twenty-five minutes ago'],
   ...['2026-02-30', '2025-02-30 10:00', '99999 years ago', 'Sunny', '25:61', '1.2M views', ''],
 ])('"%s" is no date', (text) => expect(read(text)).toBeNull());
 

@@ -19,6 +19,8 @@ const UNITS: Unit[] = ['second', 'minute', 'hour', 'day', 'week', 'month', 'year
 /** One number for each plural form. */
 const COUNTS = [1, 2, 5];
 const A_SUNDAY = Date.UTC(2023, 0, 1);
+/** The locale data lacks it, and has the word for two days back that is inside it. */
+const THREE_DAYS_BACK: [string, number] = ['大前天', 3];
 const SPACED_LETTER = String.raw`[\p{sc=Latin}\p{sc=Cyrillic}]`;
 
 export const plainSpelling = (text: string): string =>
@@ -71,7 +73,10 @@ let words: DateWords | undefined;
 export function dateWords(): DateWords {
   words ??= {
     agoPhrases: wordsIn(LOCALES, agoPhrasesOf).map(([phrase, unit]) => [phrasePattern(phrase), unit]),
-    daysBack: wordsIn(LOCALES, daysBackOf).map(([word, days]) => [phrasePattern(word), days]),
+    daysBack: [THREE_DAYS_BACK, ...wordsIn(LOCALES, daysBackOf)].map(([word, days]) => [
+      phrasePattern(word),
+      days,
+    ]),
     weekdays: new Map(wordsIn(['en', 'zh-Hans', 'zh-Hant'], weekdaysOf)),
     months: wordsIn(LOCALES, monthsOf),
   };

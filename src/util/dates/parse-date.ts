@@ -93,6 +93,7 @@ function namedDay(text: string): Day | null {
 
 function clockHour(hour: number, text: string): number {
   if (hour > 12) return hour;
+  if (hour === 12 && text.includes('晚上')) return 24;
   if (/(?<!\p{L})p\.?m(?!\p{L})|下午|晚上|傍晚|午後|오후/u.test(text)) return (hour % 12) + 12;
   if (text.includes('中午')) return hour < 11 ? hour + 12 : hour;
   // Only after the digits: before them, "am" is German for "on".

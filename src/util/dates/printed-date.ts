@@ -2,7 +2,7 @@
 import { DAY, iso, MINUTE } from '../time.js';
 import { dateWords, plainSpelling } from './date-words.js';
 import { type DateHints, parseDate } from './parse-date.js';
-import { type RoughTime, timeAgo } from './time-ago.js';
+import { isBareSpan, type RoughTime, timeAgo } from './time-ago.js';
 import { zoneOffset } from './zones.js';
 
 /** What is known of a date that was not given to the minute. */
@@ -30,7 +30,13 @@ interface Days {
 const MAX_LENGTH = 200;
 const YEAR = /(?<!\d)(?:19|20)\d\d/;
 const WITH_YEAR = /(?<![\d+-])(?:19|20)\d\d(?!\d)|\d[-/.]\d\d?[-/.]\d/;
-const ENDS_IN_A_COUNT = /(?<![\d:])\d\d \p{L}{4,}\D*$/u;
+/** A generator's placeholder, as in "01 Jan 0001 00:00", or a year that is miscounted. */
+const ODD_YEAR = /\p{L}{3}\.?,? (?:\d\d?,? )?-?\d{3,4}(?:$| \d\d?:\d\d)/u;
+/** `parseDate` takes any number after a day for one, also that of "12 comments" or "14h30". */
+const SHORT_YEAR = /(?:\d\p{L}*[ -]\p{L}{3,}\.?,?[ -]|\p{L}{3}\.? \d\d?,? )'?\d\d(?:$|,? (?:at )?\d\d?:\d\d)/u;
+const BETWEEN_PARTS = /[·•|\n]|\((?=[^()]*(?:ago|前)\))|(?=updated|edited|更新[于於]|编辑于)/i;
+/** The "h" of "14h30", or the dot of "10.30am". */
+const OTHER_CLOCK_MARK = /(?<=[ ,]\d\d?)[.h](?=\d\d ?(?:[ap]m\b|$))/;
 /** Not the Spanish and Portuguese August, which `parseDate` would take it for. */
 const ENGLISH_AGO = /(?<!\bde)(?<=[a-z]) ago\b/i;
 const CLOCK = /\d:\d\d|\d ?[ap]\.?m\b|\d ?[时時点點시]/;
@@ -89,10 +95,11 @@ function dayByName(given: string, today: number): Days | null {
 
 /** The latest of the days that is not ahead. `leeway` allows for a source whose zone is not set, or a fast clock. */
 function latestOf({ days, rest }: Days, leeway: number, hints: PrintedDateHints): RoughTime | null {
+  const clock = rest.replace('點', '点').replace(OTHER_CLOCK_MARK, ':');
   const instant = days
-    .map((day) => Date.parse(parseDate(`${day} ${rest.replace('點', '点')}`, hints) ?? ''))
+    .map((day) => Date.parse(parseDate(`${day} ${clock}`, hints) ?? ''))
     .find((time) => time <= hints.now + leeway);
-  return instant === undefined ? null : { instant, precision: CLOCK.test(rest) ? MINUTE : DAY };
+  return instant === undefined ? null : { instant, precision: CLOCK.test(clock) ? MINUTE : DAY };
 }
 
 function timeOnCalendar(text: string, hints: PrintedDateHints): RoughTime | null {
@@ -119,10 +126,28 @@ function dateInPart(text: string, hints: PrintedDateHints): PrintedDate | null {
   const ago = hasHanDay ? null : timeAgo(text, hints.now);
   if (ago) return counted(ago);
   // What has a year and cannot be read is no date of this year.
-  if (WITH_YEAR.test(text) && !hasHanDay) return statedDate(text, hints);
-  // `parseDate` takes any number after a day for a short year, also that of "12 comments".
-  const stated = hasHanDay || ENDS_IN_A_COUNT.test(text) ? null : statedDate(text, hints);
+  if ((WITH_YEAR.test(text) || ODD_YEAR.test(text)) && !hasHanDay) return statedDate(text, hints);
+  const lacksYear = hasHanDay || (namedMonthDay(text) !== null && !SHORT_YEAR.test(text));
+  const stated = lacksYear ? null : statedDate(text, hints);
   return stated ?? counted(timeOnCalendar(text, hints));
+}
+
+/** Higher where a part may be something else: a time to read, an outlet such as "USA Today", or a video's length. */
+function doubtOf(part: string, now: number): number {
+  if (ONLY_CLOCK.test(part)) return 3;
+  if (isBareSpan(part)) return 1;
+  const isDayWord = dateWords().daysBack.some(([pattern]) => part.replace(pattern, '') === '');
+  return /\d/.test(part) || isDayWord || timeAgo(part, now) ? 0 : 2;
+}
+
+/** The parts of a line, the likeliest to be its date first. A time that stands apart belongs to each day. */
+function partsOf(line: string, now: number): string[] {
+  const parts = line.split(BETWEEN_PARTS).map(plainSpelling).filter(Boolean);
+  const clock = parts.find((part) => ONLY_CLOCK.test(part));
+  const takesClock = (part: string): boolean => !CLOCK.test(part) && !isBareSpan(part);
+  return parts
+    .sort((a, b) => doubtOf(a, now) - doubtOf(b, now))
+    .map((part) => (clock && takesClock(part) ? `${part} ${clock}` : part));
 }
 
 /** Any date that `parseDate` reads, or one that counts from `now`. It may stand in a line such as "Ann · 3h". */
@@ -130,12 +155,7 @@ export function printedDate(given: string, hints: PrintedDateHints): PrintedDate
   if (!given || given.length > MAX_LENGTH) return null;
   const stated = YEAR.test(given) && !ENGLISH_AGO.test(given) ? statedDate(given.trim(), hints) : null;
   if (stated) return stated;
-  const parts = given.split(/[·•|\n]/).map(plainSpelling);
-  // A time after a separator belongs to the day before it.
-  const joined = parts
-    .filter(Boolean)
-    .map((part, i, all) => (ONLY_CLOCK.test(all[i + 1] ?? '') ? `${part} ${all[i + 1]}` : part));
-  for (const part of joined) {
+  for (const part of partsOf(given, hints.now)) {
     const date = dateInPart(part, hints);
     if (date) return date;
   }

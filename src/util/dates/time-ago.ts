@@ -33,12 +33,12 @@ const UNITS = UNIT_NAMES.map(([unit, names]) => ({ unit, pattern: new RegExp(`^(
 const ENGLISH_NUMBERS = 'half one two three four five six seven eight nine ten eleven twelve'.split(' ');
 const HAN_DIGITS = '零一二三四五六七八九';
 
-const ENGLISH_COUNT = String.raw`\b(?:half an?|(?:a )?few|(?:a )?couple(?: of)?|an?|${ENGLISH_NUMBERS.join('|')}) `;
+const ENGLISH_COUNT = String.raw`(?<!ty[ -])\b(?:half an?|(?:a )?few|(?:a )?couple(?: of)?|an?|${ENGLISH_NUMBERS.join('|')}) `;
 const COUNT = String.raw`(?<![\d.])\d+(?:\.\d+)?|${ENGLISH_COUNT}|[${HAN_DIGITS}十两兩半几幾]{1,3}`;
 const AMOUNT = String.raw`(${COUNT}) ?[个個]?(半)?多?(${UNIT_NAMES.map(([, names]) => names).join('|')})(?![a-z])\.?`;
 const AMOUNTS = new RegExp(AMOUNT, 'g');
-/** A list may leave out the "ago", as in "3h". Among other words it is needed: "5 min read" is no date. */
-const AGO = new RegExp(`(?:${AMOUNT},? ?(?:and )?){1,3}(?:ago\\b|多?[之以]?前)|^(?=\\d)(?:${AMOUNT} ?){1,2}$`);
+const AGO = new RegExp(`(?:${AMOUNT},? ?(?:and )?){1,3}(?:ago\\b|多?[之以]?前)`);
+const BARE_SPAN = new RegExp(String.raw`^(?=\d)(?:${AMOUNT} ?){1,2}$`);
 const JUST_NOW =
   /\bjust now\b|^(?:right )?now$|(?:^|[a-z] )(?:moment|second)s? ago\b|[刚剛][刚剛才]|片刻之?前|たった今|방금/;
 const LAST = /\blast (week|month|year)$|^上[个個]?([周週月]|星期)$|^去(年)$/;
@@ -59,8 +59,11 @@ function countOf(text: string): number {
 
 const unitOf = (name: string): Unit => UNITS.find(({ pattern }) => pattern.test(name))?.unit ?? 'second';
 
+/** A list may leave out the "ago", as in "3h". Among other words it is needed: "5 min read" is no date. */
+export const isBareSpan = (text: string): boolean => BARE_SPAN.test(text);
+
 function amountsIn(text: string): Amount[] {
-  const phrase = AGO.exec(text)?.[0];
+  const phrase = isBareSpan(text) ? text : AGO.exec(text)?.[0];
   if (phrase) {
     const found = [...phrase.matchAll(AMOUNTS)];
     return found.map(([, count = '', half, unit = '']) => [countOf(count) + (half ? 0.5 : 0), unitOf(unit)]);
@@ -87,7 +90,7 @@ function before(instant: number, [count, unit]: Amount): number {
 
 /** `text` is in `plainSpelling`. */
 export function timeAgo(text: string, now: number): RoughTime | null {
-  const amounts = amountsIn(text);
+  const amounts = amountsIn(text.replace(/(?<=\d),(?=\d{3})/g, ''));
   const [, smallest] = amounts.at(-1) ?? [];
   const instant = amounts.reduce(before, now);
   if (!smallest || !(instant > 0 && instant <= now)) return null;
