@@ -82,9 +82,15 @@ function alignDates(entries: Traits[], stored: Traits[]): void {
   }
 }
 
+/** Links that differ only in the rank name a place and no entry, and so does a guid that repeats one. */
 function dropSharedBareLinks(entries: Traits[]): void {
-  for (const group of groupBy(entries, ({ bareLink }) => bareLink).values())
-    if (group.length > 1) for (const traits of group) traits.bareLink = null;
+  const sharing = [...groupBy(entries, ({ bareLink }) => bareLink).values()].filter((group) => group.length > 1);
+  for (const traits of sharing.flat()) {
+    traits.bareLink = null;
+    if (traits.placedLink === null) continue;
+    traits.ownLink = null;
+    if (!traits.realGuid) traits.ownGuid = null;
+  }
 }
 
 /** A key with a missing part matches nothing. */
@@ -124,9 +130,11 @@ const RULES: Rule[] = [
 function* rulesFor(entries: Identifiable[], stored: Identifiable[]): Generator<Rule> {
   yield* RULES;
   const lastingLink = lastingLinks(entries, stored);
-  yield ({ item }) => {
+  // Under another date it is the next of a series, but a date that ticks cannot be compared.
+  const datesTick = entries.some(({ roughDate }) => roughDate?.isCounted);
+  yield ({ item, date }) => {
     const link = lastingLink(item);
-    return link && key(guidBesidesLink(item), link, normalize(item.title));
+    return link && key(guidBesidesLink(item), link, normalize(item.title), datesTick ? '' : (date ?? ''));
   };
 }
 

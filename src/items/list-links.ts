@@ -18,7 +18,8 @@ interface Link {
 const RANK = /(?:^|[_.-])rank(?:ing)?(?:[_-]?(?:no|num|pos|index))?=\d{0,3}$/i;
 const IMPRESSION =
   /^(?:[\w-]*[_-])?(?:impr(?:ession)?(?:[_-]?id)?|(?:imp|trace)[_-]?id|log_pb|refer(?:r?er)?)(?:=|$)/i;
-const CALENDAR_DAY = /^20\d\d-?[01]\d-?[0-3]\d$/;
+/** A day or a serial number, which tells one "Daily report" from the next. */
+const EDITION = /=20\d\d(?:[-/.]|%2F)?[01]?\d(?:[-/.]|%2F)?[0-3]?\d$|id=\d{1,9}$/i;
 const PARAMETER = /[?&#]([^?&#]*)/g;
 
 /** The link without the parameters that are named for a rank or an impression. */
@@ -50,36 +51,42 @@ const without = (names: Set<string>, { path, parameters }: Link): string =>
 
 const isMost = (part: number, whole: number): boolean => part > whole / 2;
 
-/** Its values count the places of the list. */
-function countsPlaces(values: string[]): boolean {
-  const places = values.filter((value) => /^\d{1,3}$/.test(value)).map(Number);
-  const steps = places.filter((place, i) => place - 1 === places[i - 1]);
-  return places.some((place) => place <= 2) && isMost(steps.length, values.length - 1) && steps.length > 0;
+/** A parameter of a headline that was there before. */
+interface Comparison {
+  name: string;
+  hasChanged: boolean;
+  /** Its new value was another headline's, as a place is and an id never is. */
+  isTakenOver: boolean;
 }
 
-/** The names whose value has changed for most of the headlines that were there before, and for two at least. */
-function changedEverywhere(links: Link[], earlier: Link[]): string[] {
+function compare(links: Link[], earlier: Link[]): Comparison[] {
   const byHeadline = groupBy(earlier, ({ path, title }) => `${path}\0${title}`);
-  const comparisons = links.flatMap(({ path, title, parameters }) => {
+  const held = new Set(earlier.flatMap((link) => [...link.parameters].map((pair) => pair.join('='))));
+  return links.flatMap(({ path, title, parameters }) => {
     const before = byHeadline.get(`${path}\0${title}`)?.[0]?.parameters;
-    return [...parameters].flatMap(([name, value]) =>
-      before?.has(name) ? { name, hasChanged: before.get(name) !== value && !CALENDAR_DAY.test(value) } : [],
-    );
-  });
-  return [...groupBy(comparisons, ({ name }) => name)].flatMap(([name, all]) => {
-    const changed = all.filter(({ hasChanged }) => hasChanged).length;
-    return changed >= 2 && isMost(changed, all.length) ? name : [];
+    return [...parameters].flatMap(([name, value]) => {
+      if (!before?.has(name)) return [];
+      const pair = `${name}=${value}`;
+      const hasChanged = before.get(name) !== value && !EDITION.test(pair);
+      return { name, hasChanged, isTakenOver: hasChanged && held.has(pair) };
+    });
   });
 }
 
-/** Parameters that count the places or change on each fetch, provided that the links differ without them. */
+function isPassing(comparisons: Comparison[]): boolean {
+  const changed = comparisons.filter(({ hasChanged }) => hasChanged);
+  if (changed.some(({ isTakenOver }) => isTakenOver)) return true;
+  return changed.length >= 2 && isMost(changed.length, comparisons.length);
+}
+
+/** Parameters that go with the place or change on each fetch, provided that the links differ without them. */
 function passingNames(links: Link[], earlier: Link[]): Set<string> {
   const uses = groupBy(
-    links.flatMap((link) => [...link.parameters].map(([name, value]) => ({ name, value, link }))),
+    links.flatMap((link) => [...link.parameters.keys()].map((name) => ({ name, link }))),
     ({ name }) => name,
   );
-  const counting = [...uses].filter(([, all]) => countsPlaces(all.map(({ value }) => value)));
-  const names = new Set([...counting.map(([name]) => name), ...changedEverywhere(links, earlier)]);
+  const byName = groupBy(compare(links, earlier), ({ name }) => name);
+  const names = new Set([...byName].filter(([, all]) => isPassing(all)).map(([name]) => name));
   const alike = groupBy(links, (link) => without(names, link));
   const distinct = new Set([...alike.values()].filter((group) => group.length === 1).flat());
   const isSpare = (name: string): boolean => {

@@ -13,6 +13,7 @@ const list = (titles, linkOf, fetch) =>
 test.each([
   ['a rank', (title, rank) => `/s?q=${title}&t=31&band_rank=${rank}&Refer=top`],
   ['a place under any name', (title, rank) => `/s?q=${title}&n=${rank - 1}`],
+  ['a place inside another value', (title, rank) => `/s?q=${title}&extra=seat%3D1%26pos%3D${rank}`],
   ['a place in the fragment', (title, rank) => `/${title}#pos=${rank}`],
   ['an impression id', (title, rank, fetch) => `/t/${title}/?log_pb=%7B%22id%22%3A${fetch}%7D&rank=${rank}`],
   ['a token under any name', (title, rank, fetch) => `/v?id=${title}&xq=f${fetch}e${rank}`],
@@ -112,5 +113,30 @@ test('an entry with neither link nor guid is known by its rough date when its te
   w.serve('a', body('2 hours ago', 'Mended'));
   expect(await w.force()).toMatchObject({ new: 0, updated: 1 });
   w.serve('a', body('just now', 'Again'));
+  expect(await w.force()).toMatchObject({ new: 1, updated: 0 });
+});
+
+test.each([
+  ['a new id', (day) => ({ query: `id=${day}` })],
+  ['a new day in its link', (day) => ({ query: `on=2026/05/${day}` })],
+  ['a new date', (day) => ({ query: `key=x${day}`, date: `2026-05-${day}T08:00:00Z` })],
+])('the next of a series, with %s, is a new item', async (_, editionOf) => {
+  const body = ({ query, date = '' }) =>
+    JSON.stringify(
+      ['Tides', 'Weather'].map((title) => ({ title, date, url: `https://a.example/${title}?${query}` })),
+    );
+  const w = await world({ a: body(editionOf(10)) }, { keys: JSON_KEYS });
+  await w.refresh();
+  w.serve('a', body(editionOf(11)));
+  expect(await w.force()).toMatchObject({ new: 2, updated: 0 });
+});
+
+test('an entry that takes over a link with nothing but a rank is no edit of the one before', async () => {
+  const linkOf = (_, rank) => `/go?rank=${rank}`;
+  const w = await world({ a: list('AB', linkOf, 1) }, { keys: JSON_KEYS });
+  await w.refresh();
+  w.serve('a', list('CA', linkOf, 2));
+  expect(await w.force()).toMatchObject({ new: 1, updated: 0 });
+  w.serve('a', list('DA', linkOf, 3));
   expect(await w.force()).toMatchObject({ new: 1, updated: 0 });
 });
