@@ -10,9 +10,9 @@ const PARTLY = 0.25;
 
 function isNotice({ size, isRelated, noticeShare, addressShare }: Signs): boolean {
   if (isRelated) return noticeShare >= MOSTLY && addressShare >= (size < SIZE.teaser ? PARTLY : MOSTLY);
-  if (noticeShare >= PARTLY && addressShare >= PARTLY) return true;
+  if (noticeShare >= MOSTLY || (noticeShare >= PARTLY && addressShare >= PARTLY)) return true;
   // A blog may speak to its reader too, but has more to say.
-  return (size < SIZE.teaser && noticeShare >= MOSTLY) || (size < SIZE.paragraph && addressShare >= MOSTLY);
+  return size < SIZE.paragraph && addressShare >= MOSTLY;
 }
 
 /** A witty or translated title shares no words with its article, so that alone is not held against a text. */

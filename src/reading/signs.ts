@@ -1,5 +1,6 @@
 // What can be measured of a page's text, to tell an article from what stands in its place.
 import { termsOf, WordReader } from '../digests/stories/words.js';
+import { simplified } from '../util/simplified.js';
 import { cut } from '../util/text.js';
 
 /** What the feed says of an item. */
@@ -37,18 +38,18 @@ export interface Signs {
 const SUBJECTS = {
   consent: /cookie|consent|privacy|personal (?:data|information)|personali[sz]|隐私|隱私|个性化|個人化/i,
   payment:
-    /subscri|\babonn|suscri|\bmembers(?:hip|[ -]only)|paywall|premium|unlock|订阅|訂閱|付费|付費|[会會][员員]|解锁|解鎖/i,
+    /subscri|\babonn|suscri|\bmembers(?:hip|[ -]only)|paywall|premium|unlock|订阅|訂閱|付费|付費|[会會][员員]|解锁|解鎖|有料/i,
   login: /\b(?:log|sign)(?:ged|ed)?[ -]?(?:in|up)\b|\bregister\b|password|登录|登入|登錄|注册|註冊/i,
   challenge: /captcha|verif|\b(?:ro)?bots?\b|automated|browser|javascript|ad.?block|验证|驗證|浏览器|瀏覽器/i,
 };
 /** News is told in the third person. A notice is in the first and second, or speaks of its own page. */
 const ADDRESS =
   /\b(?:this (?:article|story|content|page)|your?|we|our|please|wir|unsere?\w?|bitte|vous|votre|vos|nous|usted|nuestr[oa]s?)\b|[您你]|(?<![申邀聘提])[请請]|我[们們]|本[网網]?站|本文|ください/i;
-/** What a gate says is behind it. */
+/** What a gate says is behind it. News of members or premiums does not speak of its own text. */
 const THE_PAGE =
-  /\b(?:read(?:ing)?|article|story|content|continue|access|already)\b|阅读|閱讀|全文|本文|文章|内容|內容|[继繼]?[续續続]|查看/i;
-/** Many a whole article ends by offering one. */
-const MAILING_LIST = /newsletter|inbox|podcast|\brss\b|公众号|邮件|郵件/i;
+  /\b(?:(?:this|full|whole|rest of the) (?:\w+ )?(?:article|story|post|content)|reading|to read|read (?:on|more)|to continue\W*$|(?:full|unlimited) access|already (?:an?|have)|(?:subscriber|member)s?[ -]only|artikel|weiterlesen|cet article|la suite|artículo|leyendo)\b|阅读|閱讀|全文|本文|[本此该該]篇?(?:文章|[内內]容)|[专專][享属屬]|可[见見]|查看|記事/i;
+/** Many a whole article ends with a mailing list, a call for comments, or thanks. */
+const FAREWELL = /newsletter|inbox|podcast|\brss\b|comment|thank|enjoy|公众号|邮件|郵件|评论|評論|感[谢謝]/i;
 const QUOTATION = /“[^“”]*”|"[^"]*"|「[^「」]*」/g;
 const SENTENCE_BREAK = /\n|(?<=[.!?])\s+|(?<=[。！？])/;
 const SENTENCE_END = /[.!?。！？…।؟:：;；]["'”’」)）]?$/;
@@ -82,7 +83,7 @@ function scriptOf(text: string): RegExp | undefined {
 }
 
 function wordsOf(reader: WordReader, text: string): Set<string> {
-  const terms = reader.read(text.replace(/https?:\/\/\S+/g, ' ')).flatMap(termsOf);
+  const terms = reader.read(simplified(text).replace(/https?:\/\/\S+/g, ' ')).flatMap(termsOf);
   // A single character is found in any text.
   return new Set(terms.filter((term) => term.length > 1));
 }
@@ -108,11 +109,12 @@ export function signsOf(whole: string, headlines: string[], item: Expected): Sig
   const allSubjects = Object.values(SUBJECTS);
   const subjects = allSubjects.filter((subject) => !subject.test(`${item.title}\n${item.summary}`));
   const addresses = (sentence: string): boolean => ADDRESS.test(sentence.replace(QUOTATION, ''));
+  const isOffTopic = (sentence: string): boolean => subjects.some((subject) => subject.test(sentence));
   const isNotice = (sentence: string): boolean =>
     (addresses(sentence) ? allSubjects : subjects).some((subject) => subject.test(sentence));
   const isGate = (sentence: string): boolean =>
     isNotice(sentence) &&
-    !MAILING_LIST.test(sentence) &&
+    !FAREWELL.test(sentence) &&
     THE_PAGE.test(sentence) &&
     [SUBJECTS.payment, SUBJECTS.login].some((it) => it.test(sentence));
 
@@ -129,7 +131,8 @@ export function signsOf(whole: string, headlines: string[], item: Expected): Sig
     missesSummary: canGoBySummary && summaryShare < (hasItemsTitle ? UNRELATED.share : RELATED.share),
     hasSummary: summaryShare >= REPEATS && shareIn(summary, title) < REPEATS,
     hasItemsTitle,
-    noticeShare: shareOf(isNotice),
+    // A guide to logging in speaks to its reader about just that.
+    noticeShare: shareOf(isRelated ? isOffTopic : isNotice),
     addressShare: shareOf(addresses),
     proseShare: shareOf((it) => SENTENCE_END.test(it.trim()) || sizeOf([it]) > MAX_LABEL_SIZE),
     breaksOff: BREAKS_OFF.test(text) || (closing.some((it) => BREAKS_OFF.test(it)) && closing.some(isNotice)),

@@ -62,6 +62,11 @@ describe('hidden text', () => {
   ])('what lies over or behind an article stays out (%#)', async (other) => {
     expect((await fetched(`${other}<div><p>${BODY}</p></div>`)).article).toBe(BODY);
   });
+
+  test.each(['<div class="page has-modal">', '<div class="chocolate-cookies">', '<nav><a href="/">Home</a>'])(
+    'an article inside %s is found',
+    async (start) => expect((await fetched(`${start}<div><p>${BODY}</p></div>`)).article).toContain(BODY),
+  );
 });
 
 describe('judging the text', () => {
@@ -79,6 +84,9 @@ describe('judging the text', () => {
       `${BODY}<p>This article is for subscribers.`,
       { ...FERRY, title: 'Ferry subscriptions halted' },
     ],
+    ['a bare gate', `${BODY}<p>For subscribers only`, FERRY],
+    ['a gate in French', `${BODY}<p>La suite est réservée aux abonnés.`, FERRY],
+    ['a long notice in Italian', 'Questo sito usa cookie tecnici e di terze parti. '.repeat(50), 渡轮],
     ['a gate in another language', `${FERRY.summary}<p>Tämä juttu on vain tilaajille.`, FERRY],
     ['a teaser that the markup calls one', BODY + GATED, FERRY],
     [
@@ -102,6 +110,21 @@ describe('judging the text', () => {
     ['a title translated from Chinese', 正文, FERRY],
     ['cookies for a subject', ON_COOKIES, { title: 'Regulator bans cookies', summary: '' }],
     ['a newsletter to offer', `${BODY} Subscribe to our newsletter to read more.`, FERRY],
+    ['a call for comments', `${BODY} Log in to comment on this article.`, FERRY],
+    ['a word of thanks', `${BODY} Thanks for reading, and subscribe for more.`, FERRY],
+    ['members in its last sentence', `${正文}工会会员表示将继续罢工。`, 渡轮],
+    ['a premium in its last sentence', `${BODY} Those who pay a premium will continue to ride.`, FERRY],
+    [
+      'traditional characters',
+      '週一清晨，九艘渡輪全部停航，船員開始罷工。數千名通勤者滯留兩岸。雙方將於週四恢復談判。',
+      { title: '渡轮罢工', summary: '' },
+    ],
+    [
+      'advice on logging in',
+      'You can now log in to your account with a passkey. Your password stays as a fallback for a year. ' +
+        'Passkeys sync between devices, and replace the codes. Sign in on your new phone by scanning the screen.',
+      { title: 'Passkeys replace the password', summary: '' },
+    ],
     ['no more than its summary', FERRY.summary, FERRY],
   ])('an article with %s is kept', async (_, text, item) => {
     expect((await fetched(`<p>${text}`, item)).article).toBe(text);

@@ -11,7 +11,7 @@ export interface HiddenBlock {
   holdsPlace: boolean;
 }
 
-const NEVER_ARTICLE = new Set('script style template dialog nav footer button select'.split(' '));
+const NEVER_ARTICLE = new Set('script style template dialog footer button select'.split(' '));
 const CONTAINERS = new Set(['div', 'section', 'aside', 'form']);
 const OVERLAY_NAME = /cookie|consent|gdpr|modal|dialog(?!ue)/i;
 /** A blog names a post's element after its tags, and those may be anything. */
@@ -19,9 +19,15 @@ const POST_NAME = /\b(?:article|post|entry|story|tag|category)/i;
 const INVISIBLE = /(?:^|[;\s])visibility\s*:\s*hidden/i;
 const UNDISPLAYED = /(?:^|[;\s])display\s*:\s*none/i;
 
-function isOverlay(element: PageElement): boolean {
-  const { role = '', id = '', class: classes = '', 'aria-modal': modal } = element.attribs;
-  if (/dialog|tooltip|contentinfo/.test(role) || modal === 'true' || 'popover' in element.attribs) return true;
+function isOverlay({ attribs }: PageElement): boolean {
+  const { role = '', 'aria-modal': modal } = attribs;
+  return /dialog|tooltip|contentinfo/.test(role) || modal === 'true' || 'popover' in attribs;
+}
+
+/** Only a guess: a wrapper may be called "has-modal", and a `<nav>` that is left open takes in the article. */
+function seemsAside(element: PageElement): boolean {
+  if (element.name === 'nav') return true;
+  const { id = '', class: classes = '' } = element.attribs;
   // A section's id is usually made from its heading.
   const names = element.name === 'section' ? classes : `${id} ${classes}`;
   if (!CONTAINERS.has(element.name) || !OVERLAY_NAME.test(names) || POST_NAME.test(names)) return false;
@@ -40,7 +46,7 @@ function reveal({ attribs }: PageElement): void {
   delete attribs['aria-hidden'];
 }
 
-/** Takes overlays and hidden elements out of the tree, and returns the hidden ones, revealed, the longest first. */
+/** Takes out all that is not shown as text, and returns what could yet be the article, revealed, the longest first. */
 export function takeOutHidden(tree: PageTree): HiddenBlock[] {
   const blocks: HiddenBlock[] = [];
 
@@ -49,7 +55,7 @@ export function takeOutHidden(tree: PageTree): HiddenBlock[] {
     if (element.name === 'html' || element.name === 'body') reveal(element);
     else if (NEVER_ARTICLE.has(element.name) || isOverlay(element)) return null;
     const length = prune(element);
-    if (!isHidden(element)) return element.name === 'a' ? 0 : length;
+    if (!isHidden(element) && !seemsAside(element)) return element.name === 'a' ? 0 : length;
     blocks.push({ element, length, holdsPlace: INVISIBLE.test(element.attribs.style ?? '') });
     reveal(element);
     return null;
