@@ -7,7 +7,7 @@ const ADDRESS = /^(?:https?:|\.{0,2}\/)/i;
 const SOURCE_NAME = /src|original|lazy|echo|bg|background|im(?:age|g)/;
 const STAND_IN_NAME = /placeholder|fallback|default|error|lqip|blur|low|loading|hover|link|href|share|pin/;
 const STAND_IN_FILE =
-  /^data:|^about:|(?:^|\/)(?:[\w-]*placeholder[\w-]*|blank|spacer|loading|lazy(?:load)?|pixel|transparent|1x1)\.\w+(?:$|\?)/i;
+  /^data:|^about:|(?:^|\/)(?:[\w-]{0,80}placeholder[\w-]{0,80}|blank|spacer|loading|lazy(?:load)?|pixel|transparent|1x1)\.\w+(?:$|\?)/i;
 
 /** The widest of a `srcset`. An address may have commas in it, so only one after a size or before a space parts two. */
 function widest(srcset = ''): string {

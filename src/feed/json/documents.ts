@@ -5,6 +5,8 @@ import { type JsonDocument, parseJson } from './parse-json.js';
 /** A script's syntax tree takes some fifty times its size. Plain JSON needs none, and may be longer. */
 const MAX_PARSED_SCRIPTS = 2 * MIB;
 const MAX_SCRIPTS = 1000;
+/** A path is tried in each, and a program spells out small objects by the thousand. */
+const MAX_DOCUMENTS = 1000;
 const ASSIGNED_NAME = /([\w$]+)["'\]\s]*=\s*$/;
 
 interface Script {
@@ -23,7 +25,7 @@ function unwrap({ text, id }: Script): JsonDocument | null {
   if (start < 0 || /[{[]/.test(text.slice(end)) || !/^\s*(?:\{\s*"|\[)/.test(text.slice(start))) return null;
   const value = parseJson(text.slice(start, end));
   const name = ASSIGNED_NAME.exec(text.slice(Math.max(0, start - 100), start))?.[1] ?? id;
-  return value === undefined ? null : { value, name };
+  return value === undefined ? null : { value, name, length: end - start };
 }
 
 /** With its comments, where some frameworks keep their data. */
@@ -91,13 +93,14 @@ async function documentsOf(scripts: Script[]): Promise<JsonDocument[]> {
       found.push((await import('./script-data.js')).dataInScript(script.text));
     }
   }
-  return found.flat();
+  const longestFirst = found.flat().sort((a, b) => b.length - a.length);
+  return longestFirst.slice(0, MAX_DOCUMENTS);
 }
 
 export async function jsonIn(text: string): Promise<JsonDocument[]> {
   if (looksLikeJson(text)) {
     const value = parseJson(text);
-    return value === undefined ? [] : [{ value }];
+    return value === undefined ? [] : [{ value, length: text.length }];
   }
   if (/^\s*</.test(text)) return documentsOf(await scriptsOf(text));
   const plain = unwrap({ text });

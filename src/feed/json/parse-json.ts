@@ -6,6 +6,8 @@ export interface JsonDocument {
   value: unknown;
   /** The `id` of its script, or the variable that it is assigned to. */
   name?: string;
+  /** Of its text. */
+  length: number;
 }
 
 const STRING_OR_LONG_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|(?<![\d.eE+-])-?\d{16,}(?![\d.eE])/g;

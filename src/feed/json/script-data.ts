@@ -14,8 +14,9 @@ function nameOf(node: AnyNode): string | undefined {
 
 /** The text that `JSON.parse("…")` is given. */
 function parsedText(node: AnyNode): string | undefined {
-  const text = node.type === 'CallExpression' && nameOf(node.callee) === 'parse' && node.arguments[0];
-  const value = text && literalOf(text);
+  if (node.type !== 'CallExpression' || nameOf(node.callee) !== 'parse') return undefined;
+  const [text] = node.arguments;
+  const value = text?.type === 'Literal' || text?.type === 'TemplateLiteral' ? literalOf(text) : null;
   return typeof value === 'string' ? value : undefined;
 }
 
@@ -44,7 +45,7 @@ function literalOf(node: AnyNode | null): unknown {
 
 function collect(node: AnyNode, found: JsonDocument[], name?: string): void {
   const value = literalOf(node);
-  if (value instanceof Object) found.push({ value, name });
+  if (value instanceof Object) found.push({ value, name, length: node.end - node.start });
   else if (node.type === 'AssignmentExpression') collect(node.right, found, nameOf(node.left));
   else if (node.type === 'VariableDeclarator' && node.init) collect(node.init, found, nameOf(node.id));
   else for (const child of Object.values(node).flat().filter(isNode)) collect(child, found);

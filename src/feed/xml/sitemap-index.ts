@@ -33,7 +33,7 @@ function childrenOf(xml: string, baseUrl: string | undefined): string[] {
 export function sitemapIndexError(xml: string, baseUrl: string | undefined): SourceError {
   const all = childrenOf(xml, baseUrl);
   if (all.length === 0) return new SourceError('not_a_feed', 'A sitemap index that lists no sitemaps, not a feed');
-  const isNews = (url: string): boolean => /\/\/[^/]*\/.*news/i.test(url);
+  const isNews = (url: string): boolean => /news/i.test(url.replace(/^\w+:\/\/[^/]*/, ''));
   const named: string[] = [];
   for (const url of [...all.filter(isNews), ...all.filter((it) => !isNews(it))]) {
     if (named.length > 0 && [...named, url].join(', ').length > ROOM_FOR_ADDRESSES) break;
