@@ -11,6 +11,8 @@ test.each([
   'https://paper.example/amp/2026/ferry.html',
   'https://paper.example/2026/ferry.html/amp/',
   'https://paper.example/2026/ferry.amp.html',
+  'https://paper.example/2026/ferry_amp.html',
+  'https://paper.example/m/2026/ferry.html',
   'https://paper.example/2026/ferry.html?amp',
   'https://paper.example/2026/ferry.html?outputType=amp',
   'https://www.google.com/amp/s/www.paper.example/2026/ferry.html?amp=1',
@@ -21,6 +23,10 @@ test.each([
 
 test.each([
   ['https://amp.example/a', 'https://example/a'],
+  ['https://github.com/boats/amp', 'https://github.com/boats'],
+  ['https://blog.example/tag/amp', 'https://blog.example/tag'],
+  ['https://town.example/?m=0&id=3', 'https://town.example/?m=1&id=3'],
+  ['https://google.paper.example/amp/s/shop.example/a', 'https://shop.example/a'],
   ['https://shop.example/amp', 'https://shop.example/'],
   ['https://shop.example/amplifiers/one', 'https://shop.example/one'],
   ['https://blog.example/?m=202605', 'https://blog.example/?m=202606'],

@@ -13,6 +13,7 @@ const SPELLINGS = [
   ['Ρόδος', 'ΡΟΔΟΣ'],
   ['елка', 'Ёлка на площади'],
   ['كتب', 'كَتَبَ'],
+  ['izmir', 'Floods in İzmir'],
   ['lodz', 'Trams of Łódź'],
   ['strasse', 'Die Straße'],
   ['AI', 'What A.I. costs'],
@@ -31,6 +32,8 @@ test('a word is found however it is spelled, by search, rules and threads alike'
 
 test.each([
   ['C#', ['C# 14 is out', '用c#开发', 'F#/C#: a guide'], ['C++ turns forty', 'Vitamin C works', 'Basic# plans']],
+  ['C＃', ['C# 14 is out', 'C＃入门'], ['Vitamin C works']],
+  ['u.s.', ['The U.S. votes', 'u.s. bans it'], ['Tell us more']],
   ['C++', ['C++26 is out', 'C/C++ tools'], ['C# tools', 'A C+ for effort']],
   ['"S24+ review"', ['Galaxy S24+ review'], ['Galaxy S24 review']],
   ['.NET', ['.Net 10 ships', 'ASP.NET news'], ['NET income falls']],

@@ -1,6 +1,6 @@
 // People leave these out when they type. The tokenizer itself takes accents off Latin letters alone.
 
-const GREEK_OR_CYRILLIC = /[\u0370-\u03ff\u1f00-\u1fff][\u0300-\u036f]*|[Ёё]/g;
+const ACCENTED = /[\u0370-\u03ff\u1f00-\u1fff][\u0300-\u036f]*|[Ёёİ]/g;
 const VOWEL_POINTS = /[\u0591-\u05bd\u05c1\u05c2\u064b-\u065f\u0670]/g;
 /** Unicode does not take these for a letter with an accent. */
 const PLAIN_LETTERS: Record<string, string> = {
@@ -19,6 +19,6 @@ const bare = (letter: string): string => letter.normalize('NFD').charAt(0);
 
 export const withoutAccents = (text: string): string =>
   text
-    .replace(GREEK_OR_CYRILLIC, bare)
+    .replace(ACCENTED, bare)
     .replace(VOWEL_POINTS, '')
     .replace(SPECIAL_LETTER, (letter) => PLAIN_LETTERS[letter.toLowerCase()] ?? letter.toLowerCase());

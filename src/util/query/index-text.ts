@@ -20,18 +20,25 @@ const LATE_SYMBOL = /[\u2066-\u2069\u20ba-\u20cf\u23f4-\u23ff\u2b4d-\u2bff]|[\ud
 
 const spaced = (run: string): string => [...run].join(' ');
 
-/** Chinese text often has full-width letters and digits: ＧＰＴ. */
+/** Chinese text often has full-width letters, digits and signs: ＧＰＴ, C＃. */
 export const narrowed = (text: string): string =>
-  text.replace(/[０-９Ａ-Ｚａ-ｚ]+/g, (run) => run.normalize('NFKC'));
+  text.replace(/[０-９Ａ-Ｚａ-ｚ＃＋]+/g, (run) => run.normalize('NFKC'));
 
 /** "iPhone17" becomes two words. */
 const digitsApart = (text: string): string => text.replace(/\d+/g, ' $& ');
 
-/** "U.S." becomes "US". It starts from a dot, since looking at every letter would slow each refresh. */
-const DOT_IN_INITIALS = /\.(?<=(?<![A-Za-z\d])[A-Za-z]\.)(?=[A-Za-z](?![A-Za-z\d]))/g;
+const INITIALS = /(?<![A-Za-z\d])[A-Za-z](?:\.[A-Za-z](?![A-Za-z\d]))+/g;
+/** Quick to look for, where trying `INITIALS` at every letter would slow each refresh. */
+const LONE_LETTER_AFTER_DOT = /\.[A-Za-z](?![A-Za-z\d])/;
+
+/** "U.S." and "u.s." become "US". The capitals keep a rule from taking it for "us". */
+function joinInitials(text: string): string {
+  if (!LONE_LETTER_AFTER_DOT.test(text)) return text;
+  return text.replace(INITIALS, (initials) => initials.replaceAll('.', '').toUpperCase());
+}
 
 export function indexText(given: string): string {
-  const joined = given.replace(DOT_IN_INITIALS, '');
+  const joined = joinInitials(given);
   if (!BEYOND_ASCII.test(joined)) return digitsApart(joined);
   const text = withoutAccents(joined.replace(LATE_SYMBOL, ' '));
   if (!MAYBE_EAST_ASIAN.test(text)) return digitsApart(text);

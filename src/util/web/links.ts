@@ -11,12 +11,23 @@ const isTracking = (pair: string): boolean => TRACKING_NAMES.test(pair) || TRACK
 
 /** A cache's address holds the publisher's own. */
 const AMP_CACHE =
-  /^https?:\/\/(?:[\w-]+\.cdn\.ampproject\.org\/[cv]|(?:www\.)?google\.[a-z.]+\/amp)\/(?:s\/)?([^#]+).*/is;
+  /^https?:\/\/(?:[\w-]+\.cdn\.ampproject\.org\/[cv]|(?:www\.)?google(?:\.com?)?\.[a-z]{2,3}\/amp)\/(?:s\/)?([^#]+).*/is;
 /** In m.example.com and en.m.example.org, but not in amp.dev or m.co.uk. */
 const MOBILE_LABEL = /(?<=^|\.)(?:amp|m|mobile|wap|3g)\.(?!(?:com?|org|net)\.[a-z]{2}$)(?=[^.]+\.)/;
-/** /amp/story, /story/amp, /story.amp and /story.amp.html. */
-const AMP_IN_PATH = /\/amp(?=\/.)|(?<=[^/])\/amp(?:\.html|\/)?$|\.amp(?=(?:\.html?)?\/?$)/;
-const MOBILE_PAIR = /^(?:_?amp(?:=(?:1|true)?)?|(?:output(?:type)?|format)=amp|amp_\w+=.*|usqp=.*|m=[01])$/i;
+/** /amp/story and /story/amp, but not where "amp" is what the page is about, as in /tag/amp. */
+const AMP_STEP = /(?<!\/(?:tags?|topics?|category|wiki|r))(?:\/amp(?=\/.)|(?<=[^/])\/amp(?:\.html|\/)?$)/;
+/** /story.amp, /story.amp.html and /story_amp.html. */
+const AMP_ENDING = /\.amp(?=(?:\.html?)?\/?$)|_amp(?=\.html?$)/;
+/** Only before a long number or a slug, since /m/12 may be anything. */
+const MOBILE_STEP = /^\/(?:m|wap)(?=\/.*(?:\d{4}|-[a-z]+-))/;
+/** Their paths are names that people chose. */
+const CODE_HOST = /^git(?:hub|lab)\.com$/i;
+const MOBILE_PAIR = /^(?:_?amp(?:=(?:1|true)?)?|(?:output(?:type)?|format|view)=amp|amp_\w+=.*|usqp=.*)$/i;
+/** Blogger's switch. Beside other parameters, `m` is more often a module or a menu. */
+const ONLY_MOBILE_SWITCH = /^m=[01]$/;
+
+const fullPath = (path: string): string =>
+  path.replace(AMP_STEP, '').replace(AMP_ENDING, '').replace(MOBILE_STEP, '');
 
 const isIncidental = (pair: string): boolean => pair === '' || isTracking(pair) || MOBILE_PAIR.test(pair);
 
@@ -27,12 +38,13 @@ const isIncidental = (pair: string): boolean => pair === '' || isTracking(pair) 
 export function linkKey(url: string): string {
   const [, host = '', given = '', query = '', fragment = ''] =
     PARTS.exec(url.replace(AMP_CACHE, 'https://$1')) ?? [];
-  const path = given.replace(AMP_IN_PATH, '');
-  const kept = query ? query.split('&').filter((pair) => !isIncidental(pair)) : [];
+  const path = CODE_HOST.test(host) ? given : fullPath(given);
+  const pairs = query ? query.split('&').filter((pair) => !isIncidental(pair)) : [];
+  const kept = pairs.sort().join('&').replace(ONLY_MOBILE_SWITCH, '');
   return (
     host.toLowerCase().replace(MOBILE_LABEL, '') +
     (path.endsWith('/') ? path.slice(0, -1) : path) +
-    (kept.length > 0 ? `?${kept.sort().join('&')}` : '') +
+    (kept ? `?${kept}` : '') +
     (fragment && !isTracking(fragment) ? `#${fragment}` : '')
   );
 }
