@@ -6,14 +6,36 @@ import { messageOf } from '../util/errors.js';
 import { SourceError } from '../util/failure.js';
 import { fingerprint } from '../util/hashes.js';
 import { MIB } from '../util/limits.js';
+import { decodePage } from '../util/web/decode.js';
 import { decompress } from '../util/web/decompress.js';
 import type { FeedJob, Parsed, ParseJob, ParseReply } from './parser-thread.js';
-import { readFeed, suggestSelectors } from './read.js';
+import { type FeedOrigin, type ParsedFeed, readFeed, suggestSelectors } from './read.js';
+
+/** A page that only says where to go is no longer than this. */
+const MAX_SIGNPOST_BYTES = 64 * 1024;
+
+/** A page that cannot be read as the source may be a redirect, and its failure then says where to. */
+async function readFeedOrSignpost(bytes: Buffer, origin: FeedOrigin): Promise<ParsedFeed> {
+  try {
+    return await readFeed(bytes, origin);
+  } catch (error) {
+    const { baseUrl, charset } = origin;
+    const isUnread = error instanceof SourceError && error.failure.kind !== 'blocked';
+    if (!isUnread || !baseUrl || bytes.length > MAX_SIGNPOST_BYTES) throw error;
+    const { promptRefresh } = await import('./html/meta-refresh.js');
+    error.failure.refreshTo = promptRefresh(decodePage(bytes, charset), baseUrl);
+    throw error;
+  }
+}
 
 async function parseFeed(bytes: Buffer, { knownHash, origin }: FeedJob): Promise<Parsed> {
   // The same bytes mean the same items only under the same charset, base address and parser.
   const bodyHash = fingerprint([fingerprint(bytes), origin.charset, origin.baseUrl, VERSION].join());
-  return { bodyHash, bytes: bytes.length, feed: bodyHash === knownHash ? null : await readFeed(bytes, origin) };
+  return {
+    bodyHash,
+    bytes: bytes.length,
+    feed: bodyHash === knownHash ? null : await readFeedOrSignpost(bytes, origin),
+  };
 }
 
 const LARGE_FEED_BYTES = 4 * MIB;

@@ -30,6 +30,8 @@ export interface FeedResponse {
   etag: string | null;
   lastModified: string | null;
   maxAgeSeconds: number | null;
+  /** What led here. */
+  trip: Trip;
 }
 
 export interface HttpOptions extends PoolOptions {
@@ -112,6 +114,14 @@ export class HttpClient {
     } finally {
       trip.spentMs += performance.now() - start;
     }
+  }
+
+  /** The answer has no validators, or the page that redirects would later be asked with them, and say "not modified". */
+  async followRefresh(from: Trip, url: string): Promise<FeedResponse> {
+    const trip = from.copy();
+    await trip.followRefresh(url);
+    const none = { etag: null, lastModified: null };
+    return { ...(await this.get({ ...trip.request, ...none }, trip)), ...none };
   }
 
   /** Sends a message to an address of the user's own. It follows no redirect. */
@@ -236,6 +246,7 @@ export class HttpClient {
       etag: header('etag') ?? null,
       lastModified: header('last-modified') ?? null,
       maxAgeSeconds: freshSeconds(String(response.headers['cache-control'] ?? ''), header('age')),
+      trip,
     };
   }
 

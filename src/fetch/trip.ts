@@ -39,9 +39,14 @@ export class Trip {
   /** Lasts for this trip only. Some sites redirect to themselves until they see their cookie. */
   private cookies: CookieJar | undefined;
 
-  constructor(private readonly request: FeedRequest) {
+  constructor(readonly request: FeedRequest) {
     this.url = new URL(request.url);
     this.mustBePublic = request.publicOnly;
+  }
+
+  /** For going on from an answer that several sources share. */
+  copy(): Trip {
+    return Object.assign(new Trip(this.request), this);
   }
 
   /** The source's own headers and credentials go to its own origin only. */

@@ -35,6 +35,9 @@ interface SharedRequest {
   byValidators: Map<string, Promise<FeedResponse>>;
 }
 
+/** A response, or a file's bytes. */
+export type Download = Partial<FeedResponse> & { body: Buffer };
+
 const requestKey = (url: string, { headers, proxy, publicOnly }: SourceConfig): string =>
   JSON.stringify([url, headers, proxy, publicOnly]);
 
@@ -92,17 +95,32 @@ export class SourceReader {
   }
 
   /** The whole body at the source's first address or in its file, for checking it before it is added. */
-  async download(config: SourceConfig): Promise<Partial<FeedResponse> & { body: Buffer }> {
+  async download(config: SourceConfig): Promise<Download> {
     const [url = ''] = config.urls;
     if (config.file !== null) return { body: await readFeedFile(config.file, this.context.root, config.maxBytes) };
     return this.http.get({ ...config, url, etag: null, lastModified: null });
   }
 
-  parse(
+  /** Reads a download, or the one that its `<meta>` refresh leads to. `onMove` is told of each such response. */
+  async parse(
     config: SourceConfig,
     knownHash: string | null,
-    from: Partial<FeedResponse> & { body: Buffer },
+    from: Download,
+    onMove?: (to: FeedResponse) => void,
   ): Promise<Parsed> {
+    try {
+      return await this.parseBody(config, knownHash, from);
+    } catch (error) {
+      if (!(error instanceof SourceError) || !from.trip) throw error;
+      error.failure.httpStatus = from.status;
+      if (!error.failure.refreshTo) throw error;
+      const next = await this.http.followRefresh(from.trip, error.failure.refreshTo);
+      onMove?.(next);
+      return this.parse(config, knownHash, next, onMove);
+    }
+  }
+
+  private parseBody(config: SourceConfig, knownHash: string | null, from: Download): Promise<Parsed> {
     const baseUrl = from.finalUrl && withoutCredentials(from.finalUrl);
     const origin = {
       sourceId: config.id,
@@ -144,7 +162,7 @@ export class SourceReader {
     const conditional = state.validated_url_hash === validated_url_hash && mayAskConditionally(state, now);
     const [etag, lastModified] = conditional ? [state.etag, state.last_modified] : [null, null];
     if (etag === null && lastModified === null) this.context.parser.warmUp();
-    const response = await this.get({ ...config, url, etag, lastModified }, config);
+    let response = await this.get({ ...config, url, etag, lastModified }, config);
     const moved_to = response.movedTo && shownMove(response.movedTo, config);
 
     if (response.status === 304) {
@@ -156,16 +174,15 @@ export class SourceReader {
       };
       return { outcome: 'not_modified', entries: null, learned, httpStatus: 304, bytes: 0 };
     }
+    const parsed = await this.parse(config, state.body_hash, response, (next) => {
+      response = next;
+    });
     const validators = {
       etag: response.etag,
       last_modified: response.lastModified,
       validated_url_hash,
       full_fetch_at: iso(now),
     };
-    const parsed = await this.parse(config, state.body_hash, response).catch((error: unknown) => {
-      if (error instanceof SourceError) error.failure.httpStatus = response.status;
-      throw error;
-    });
     const learned = { ...validators, moved_to, max_age_seconds: response.maxAgeSeconds };
     return { ...fromParsed(parsed, learned), httpStatus: response.status };
   }

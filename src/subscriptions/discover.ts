@@ -9,7 +9,7 @@ import { sourceSchema } from '../config/source-schema.js';
 import type { SourceConfig, Suggestion } from '../config/types.js';
 import type { Context } from '../context/context.js';
 import type { ParsedFeed } from '../feed/read.js';
-import { SourceReader } from '../refresh/source-reader.js';
+import { type Download, SourceReader } from '../refresh/source-reader.js';
 import { StoreError } from '../util/errors.js';
 import { errorLine, type Failure, SourceError } from '../util/failure.js';
 import { plural, shorten } from '../util/text.js';
@@ -111,12 +111,14 @@ async function checkAt(
   url: string,
 ): Promise<Checked> {
   let suggest = async (): Promise<Suggestion[]> => [];
-  try {
-    const response = await reader.download(config);
-    const { body, contentEncoding, charset } = response;
+  const suggestFrom = ({ body, contentEncoding, charset }: Download): void => {
     const job = { body, contentEncoding, charset, maxBytes: config.maxBytes };
     suggest = () => context.parser.run('suggestions', job, context.stop.controller.signal).catch(() => []);
-    const feed = (await reader.parse(config, null, response)).feed as ParsedFeed;
+  };
+  try {
+    const response = await reader.download(config);
+    suggestFrom(response);
+    const feed = (await reader.parse(config, null, response, suggestFrom)).feed as ParsedFeed;
     const warnings = Object.entries(feed.unmatched).map(
       ([name, selector]) => `No item has a usable ${name} at "${selector}".`,
     );

@@ -34,6 +34,8 @@ export interface Failure {
   ours?: boolean;
   /** Feeds that the web page, sent in place of a feed, links to. */
   feedLinks?: string[];
+  /** Where that page's `<meta>` refresh leads. */
+  refreshTo?: string;
 }
 
 /** Carries a `Failure` out of the fetching and parsing code. */

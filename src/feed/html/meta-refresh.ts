@@ -1,5 +1,5 @@
 import { selectAll, selectOne } from 'css-select';
-import type { PageElement, PageNode, PageTree } from './page-tree.js';
+import { type PageElement, type PageNode, type PageTree, parsePage } from './page-tree.js';
 
 export interface MetaRefresh {
   /** Absolute, and of any scheme. */
@@ -30,4 +30,10 @@ export function metaRefresh(tree: PageTree, pageUrl: string): MetaRefresh | null
     return { url, isPrompt: Number(delay) <= PROMPT_SECONDS && !isForNoScript };
   }
   return null;
+}
+
+/** Where a browser would go at once from a page. */
+export function promptRefresh(html: string, pageUrl: string): string | undefined {
+  const refresh = /http-equiv/i.test(html) ? metaRefresh(parsePage(html), pageUrl) : null;
+  return refresh?.isPrompt ? refresh.url : undefined;
 }
