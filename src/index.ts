@@ -61,11 +61,12 @@ export type { Store } from './store/api.js';
 export type { CopyOptions, CopyResult } from './store/shared-store.js';
 export { copyStore, openStore } from './store/store.js';
 export type { AddSourceOptions } from './subscriptions/add-source.js';
-export type { AddressOptions } from './subscriptions/addresses.js';
+export type { AddressOptions, ReplaceOptions } from './subscriptions/addresses.js';
 export type { SourceChanges, SourceEditResult } from './subscriptions/edit.js';
 export type { OpmlExportResult, OpmlImportResult } from './subscriptions/opml.js';
 export type { PreviewResult } from './subscriptions/preview.js';
 export type { RemoveTopicResult } from './subscriptions/remove-topic.js';
+export type { SuggestResult } from './subscriptions/suggest-lists.js';
 export type {
   AddThreadOptions,
   AddThreadResult,

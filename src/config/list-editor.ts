@@ -46,6 +46,11 @@ export class ListEditor {
     for (let node = this.nodeOf(id); node; node = this.nodeOf(id)) this.text = removeNode(this.text, node);
   }
 
+  removeAt(position: number): void {
+    const node = this.list().children?.[position];
+    if (node) this.text = removeNode(this.text, node);
+  }
+
   private list(): Node {
     const list = propertyOf(parseTree(this.text, [], { allowTrailingComma: true }), this.name)?.children?.[1];
     if (!list) throw new Error('The file has no list, though it was checked');

@@ -7,6 +7,7 @@ import { oneLine, shorten } from '../util/text.js';
 import { canonical, isRecord, language, text, toFlag } from '../util/typed.js';
 import { rootFlagFor, type TopicPaths, topicPaths } from './data-root.js';
 import { entriesIn, entryId } from './list-editor.js';
+import { entryHandle, type Mistake, type RejectedEntry, rejectedEntry } from './rejected-entries.js';
 import { FieldError, UnsetSecret } from './secret-variables.js';
 import type { SourcePlace } from './source-config.js';
 import { toSourceConfig } from './source-config.js';
@@ -26,6 +27,8 @@ export interface Topic extends Declaration {
   /** The types in sources.json that this process has no way to fetch. */
   unknownTypes: Set<string>;
   problems: ConfigProblem[];
+  /** The entries that cannot be used, by id or else by handle. */
+  rejected: Map<string, RejectedEntry>;
   /** Where other hosts share the work: the sources whose secret this one lacks, each with that message. */
   leftToOthers: Map<string, string> | null;
   /** Set when a whole file cannot be read. Nothing may then be changed for the topic. */
@@ -41,11 +44,20 @@ function addEntry(topic: Topic, place: SourcePlace, raw: unknown, seen: Set<stri
   const entry = sourceSchema.safeParse(fields, { jitless: position < COMPILE_FROM });
   const id = entry.data?.id ?? entryId(raw);
   const disabled = isRecord(fields) && toFlag(fields.enabled) === false;
+  const mistakes: Mistake[] = [];
+  const reject = (ownId?: string): void => {
+    topic.rejected.set(
+      ownId ?? entryHandle(raw, position),
+      rejectedEntry(raw, position, ownId !== undefined, mistakes),
+    );
+  };
   const report = (field: string | null, message: string): void => {
+    mistakes.push({ field, message });
     topic.problems.push({ file: topic.paths.sources, source: id ?? `#${position + 1}`, field, message });
   };
   if (id !== undefined && !isFirstSight(seen, id)) {
     report('id', 'is repeated; the first entry is used');
+    reject();
     return;
   }
   try {
@@ -58,6 +70,7 @@ function addEntry(topic: Topic, place: SourcePlace, raw: unknown, seen: Set<stri
     if (!disabled && isForOthers) topic.leftToOthers?.set(id, error.message);
     else if (!disabled) report(error.field, error.message);
   }
+  if (id === undefined || !topic.leftToOthers?.has(id)) reject(id);
   if (id === undefined) topic.incomplete = true;
   else topic.badEntries.set(id, { disabled });
 }
@@ -112,6 +125,7 @@ export function* parseTopic(
     hasSourcesFile: sources !== null,
     unknownTypes: new Set(),
     problems: [],
+    rejected: new Map(),
     leftToOthers: isShared ? new Map() : null,
     unreadable: null,
   };

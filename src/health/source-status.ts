@@ -1,5 +1,7 @@
+import type { Mistake } from '../config/rejected-entries.js';
 import type { Topic } from '../config/topic.js';
 import { isHotList } from '../sources/hot-lists.js';
+import { newSource } from '../sources/state.js';
 import { type Freshness, freshnessOf } from '../sources/timing.js';
 import type { IntervalReason, SourceState, Status } from '../storage/rows/sources.js';
 import type { ErrorKind } from '../util/failure.js';
@@ -72,6 +74,8 @@ export interface SourceStatus {
   recent: string;
   /** A `gap` also has the period that may be missing. */
   warnings: { kind: WarningKind; message: string; from?: string; to?: string }[];
+  /** Only while its entry in sources.json cannot be used: what is wrong with that. */
+  mistakes?: Mistake[];
 }
 
 /** Worst first. */
@@ -84,12 +88,12 @@ function conditionOf(state: SourceState, freshness: Freshness | null): Condition
   return state.fetched_at === null ? 'pending' : 'ok';
 }
 
-type SourceTopic = Audience & Pick<Topic, 'badEntries' | 'unknownTypes' | 'leftToOthers'>;
+type SourceTopic = Audience & Pick<Topic, 'rejected' | 'unknownTypes'>;
 
 function standingOf(state: SourceState, condition: Condition, topic: SourceTopic): Standing {
   if (state.removed_at !== null) return 'removed';
   if (!state.enabled) return 'disabled';
-  if (topic.badEntries.has(state.id) && !topic.leftToOthers?.has(state.id)) return 'invalid';
+  if (topic.rejected.has(state.id)) return 'invalid';
   // Another program may have the adapter, and keep the source fresh.
   if (topic.unknownTypes.has(state.type) && ['pending', 'expired'].includes(condition)) return 'no_adapter';
   if (condition !== 'ok') return condition;
@@ -104,6 +108,7 @@ const isLeftOver = (state: SourceState, now: number): boolean =>
 
 export function describeSource(state: SourceState, now: number, audience: SourceTopic): SourceStatus {
   const { language } = audience;
+  const mistakes = audience.rejected.get(state.id)?.mistakes;
   const freshness = freshnessOf(state, now);
   const condition = conditionOf(state, freshness);
   return {
@@ -141,5 +146,21 @@ export function describeSource(state: SourceState, now: number, audience: Source
       message: warningText(kind, state, language),
       ...(kind === 'gap' && { from: state.gap_from ?? '', to: state.gap_to ?? '' }),
     })),
+    ...(mistakes && { mistakes }),
   };
+}
+
+/** Stand-ins for the entries that were wrong from the start, and so have no stored source. */
+export function unstoredSources({ id: topicId, rejected }: Topic, stored: SourceState[]): SourceState[] {
+  const present = new Set(stored.filter((state) => state.removed_at === null).map(({ id }) => id));
+  return [...rejected]
+    .filter(([id]) => !present.has(id))
+    .map(([id, { name, type, url, enabled }]) => ({
+      ...newSource(topicId, id),
+      name,
+      type,
+      url,
+      enabled,
+      declared: true,
+    }));
 }

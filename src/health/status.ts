@@ -4,11 +4,12 @@ import { readDeliveries, unknownTopicWarnings } from '../config/deliveries.js';
 import { readRules } from '../config/rules-file.js';
 import { readThreads } from '../config/threads-file.js';
 import type { Topic } from '../config/topic.js';
+import type { Selectors } from '../config/types.js';
 import type { Context } from '../context/context.js';
 import { hostWarnings } from '../sharing/warnings.js';
 import { isActive, resetsOf } from '../sources/state.js';
 import { forEachTopic, readTopic, requireSource, selectTopics, type TopicState } from '../sources/sync.js';
-import type { LoggedAttempt } from '../storage/rows/sources.js';
+import type { LoggedAttempt, SourceState } from '../storage/rows/sources.js';
 import type { ConfigProblem } from '../util/errors.js';
 import type { Language } from '../util/language.js';
 import { type DeliveryStatus, deliveryStatuses } from './delivery-status.js';
@@ -17,7 +18,7 @@ import { type HealthFile, healthFile } from './health-file.js';
 import { type ModelStatus, modelStatus } from './model-status.js';
 import { adviceFor } from './next-step.js';
 import { brokenLines, healthReport } from './report.js';
-import { describeSource, type SourceStatus } from './source-status.js';
+import { describeSource, type SourceStatus, unstoredSources } from './source-status.js';
 import type { TargetStatus } from './target-status.js';
 import { targetStatuses } from './target-status.js';
 
@@ -49,6 +50,8 @@ export interface StatusResult {
   /** The enabled sources. */
   sources: SourceStatus[];
   disabled: SourceStatus[];
+  /** The entries of sources.json that have never been usable, and so are in neither list. */
+  invalid: SourceStatus[];
   /** Whether every enabled source is healthy. A root with no topics is not: it is probably the wrong one. */
   healthy: boolean;
   notify: TargetStatus[];
@@ -72,6 +75,8 @@ export interface HistoryResult {
   attempts: (Omit<LoggedAttempt, 'source_id'> & { advice: string | null })[];
   /** When it was reset, newest first. */
   resets: string[];
+  /** Only for a site without a feed. */
+  selectors?: Pick<Selectors, 'items' | 'fields'>;
 }
 
 const infoOf = ({ id, name, language, sources }: Topic): TopicInfo => ({
@@ -105,12 +110,14 @@ export async function status(
   const topics = selectTopics(context, reference === undefined ? [] : [reference]);
   const now = context.now();
   const inOtherFiles: ConfigProblem[] = [];
+  const invalid: SourceStatus[][] = [];
   const { done, problems } = await forEachTopic(context, topics, (topic) =>
     readTopic(context, topic, ({ sources }) => {
       inOtherFiles.push(...readRules(topic, sources).problems, ...readThreads(topic).problems);
-      return sources
-        .filter((state) => state.removed_at === null)
-        .map((state) => describeSource(state, now, { ...topic, language: lang ?? topic.language }));
+      const describe = (state: SourceState) =>
+        describeSource(state, now, { ...topic, language: lang ?? topic.language });
+      invalid.push(unstoredSources(topic, sources).map((state) => ({ ...describe(state), healthy: false })));
+      return sources.filter((state) => state.removed_at === null).map(describe);
     }),
   );
   const sources = done.flat().filter(({ enabled }) => enabled);
@@ -120,6 +127,7 @@ export async function status(
     topics: topics.map(infoOf),
     sources,
     disabled,
+    invalid: invalid.flat(),
     healthy: topics.length > 0 && sources.every(({ healthy }) => healthy),
     notify: await targetStatuses(context),
     deliveries: await deliveryStatuses(context, deliveries, topics),
@@ -149,7 +157,7 @@ export function history(
   { limit, lang = topic.language }: HistoryOptions,
 ): Promise<HistoryResult> {
   return readTopic(context, topic, async ({ sources, settings }, tx) => {
-    const state = requireSource(sources, topic.id, sourceId);
+    const state = requireSource([...unstoredSources(topic, sources), ...sources], topic.id, sourceId);
     const audience = { ...topic, language: lang };
     const logged = await tx.attempts(state.source_id, limit ?? settings.keep_attempts);
     const attempts = logged.map(({ source_id, ...attempt }) => ({
@@ -159,6 +167,13 @@ export function history(
           ? adviceFor(state, attempt.error_kind, attempt.error, audience)
           : null,
     }));
-    return { source: describeSource(state, context.now(), audience), attempts, resets: resetsOf(state) };
+    const entry = topic.sources.find(({ id }) => id === sourceId)?.reading ?? topic.rejected.get(sourceId);
+    const selectors = entry?.selectors;
+    return {
+      source: describeSource(state, context.now(), audience),
+      attempts,
+      resets: resetsOf(state),
+      ...(selectors && { selectors: { items: selectors.items, fields: selectors.fields } }),
+    };
   });
 }

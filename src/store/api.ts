@@ -29,11 +29,12 @@ import type { Scheduler, SchedulerOptions } from '../scheduler/scheduler.js';
 import type { PublishResult } from '../sharing/publish.js';
 import type { SqlValue } from '../storage/storage.js';
 import type { AddSourceOptions } from '../subscriptions/add-source.js';
-import type { AddressOptions } from '../subscriptions/addresses.js';
+import type { AddressOptions, ReplaceOptions } from '../subscriptions/addresses.js';
 import type { SourceChanges, SourceEditResult } from '../subscriptions/edit.js';
 import type { OpmlExportResult, OpmlImportResult } from '../subscriptions/opml.js';
 import type { PreviewResult } from '../subscriptions/preview.js';
 import type { RemoveTopicResult } from '../subscriptions/remove-topic.js';
+import type { SuggestResult } from '../subscriptions/suggest-lists.js';
 import type {
   AddThreadOptions,
   AddThreadResult,
@@ -132,7 +133,9 @@ export interface Store {
     /** Checks the address, finds the feed if it is a web page, and makes the topic if it is new. */
     add(topic: string, url: string, options?: AddSourceOptions): Promise<SourceEditResult>;
     /** Gives a source a new, checked address. Its items and generation stay. */
-    replace(topic: string, id: string, url: string, options?: AddressOptions): Promise<SourceEditResult>;
+    replace(topic: string, id: string, url: string, options?: ReplaceOptions): Promise<SourceEditResult>;
+    /** Fetches a source whose selectors fail, and gives the lists that its page has now. Writes nothing. */
+    suggest(topic: string, id: string, options?: Pick<AddressOptions, 'untrusted'>): Promise<SuggestResult>;
     /** Shows what would be stored from an address, and writes nothing. */
     preview(url: string, options?: AddressOptions): Promise<PreviewResult>;
     update(topic: string, id: string, changes: SourceChanges): Promise<SourceEditResult>;

@@ -95,7 +95,7 @@ function createStore(context: Context): Store {
     ),
     sources: methods(
       () => import('./operations/sources.js'),
-      ['add', 'replace', 'preview', 'update', 'enable', 'disable', 'remove', 'reset', 'history'],
+      ['add', 'replace', 'preview', 'suggest', 'update', 'enable', 'disable', 'remove', 'reset', 'history'],
     ),
     digests: methods(
       () => import('./operations/digests.js'),

@@ -1,10 +1,12 @@
 import { entryId } from '../config/list-editor.js';
 import type { Context } from '../context/context.js';
+import { unmatchedColumn } from '../health/warnings.js';
 import { StoreError } from '../util/errors.js';
 import type { AddressOptions } from './addresses.js';
-import { checkAddress } from './addresses.js';
+import { checkAddress, withFindings } from './addresses.js';
 import type { SourceEditResult } from './edit.js';
 import { editSources, settle, topicToEdit } from './edit.js';
+import { duplicateFeed } from './refusals.js';
 import { SourceIds } from './source-ids.js';
 import { twinsOf } from './twins.js';
 
@@ -15,6 +17,8 @@ export interface AddSourceOptions extends AddressOptions {
   name?: string;
 }
 
+const ON_CONFLICT = 'Use "source replace", or give another id.';
+
 export async function addSource(
   context: Context,
   reference: string,
@@ -22,27 +26,22 @@ export async function addSource(
   { id, name, items, fields, untrusted = false }: AddSourceOptions,
 ): Promise<SourceEditResult> {
   const topicId = await topicToEdit(context, reference);
-  const { keys, urls, feed, warnings } = await checkAddress(
-    context,
-    topicId,
-    { url, items, fields },
-    { untrusted },
-  );
+  const checked = await checkAddress(context, topicId, { url, items, fields }, { untrusted });
+  const { keys, urls, feed, warnings } = checked;
   const ids = await SourceIds.of(context, topicId);
-  const conflict = (clash: string): StoreError =>
-    new StoreError('conflict', `${topicId} already has ${clash}. Use "source replace", or give another id.`);
   const added = await editSources(context, topicId, (editor) => {
     const entries = editor.entries();
     ids.reserve(entries.map(entryId));
-    if (id !== undefined && ids.isInUse(id)) throw conflict(`a source "${id}"`);
-    const twins = twinsOf({ urls, items }, entries, context.topics.load(topicId).sources);
-    if (id === undefined && twins.length > 0) throw conflict(`that feed, as "${twins[0]}"`);
+    if (id !== undefined && ids.isInUse(id))
+      throw new StoreError('conflict', `${topicId} already has a source "${id}". ${ON_CONFLICT}`);
+    const [twin] = twinsOf({ urls, items }, entries, context.topics.load(topicId).sources);
+    if (id === undefined && twin) throw duplicateFeed(topicId, twin, ON_CONFLICT);
     if (id !== undefined && ids.wasAnother(id, keys))
       warnings.push(`"${id}" was the id of a removed source. Its stored items now belong to this one.`);
     const newId = id ?? ids.pick(keys);
     editor.add([{ id: newId, name: name ?? (feed.title || newId), ...keys }]);
     return newId;
   });
-  const result = await settle(context, topicId, added);
-  return { ...result, warnings: [...warnings, ...result.warnings] };
+  const result = await settle(context, topicId, added, (it) => ({ ...it, ...unmatchedColumn(feed.unmatched) }));
+  return withFindings(result, checked);
 }

@@ -2,7 +2,8 @@
 
 import type { Context } from '../context/context.js';
 import type { Found, Trust } from './discover.js';
-import { findFeed } from './discover.js';
+import type { SourceEditResult } from './edit.js';
+import { findTypedFeed } from './typed-address.js';
 
 export interface AddressOptions {
   /**
@@ -16,6 +17,11 @@ export interface AddressOptions {
   fields?: Readonly<Record<string, string>>;
 }
 
+export interface ReplaceOptions extends AddressOptions {
+  /** With `false`, the selectors given are all that the source has afterwards. By default it keeps its others. */
+  keepSelectors?: boolean;
+}
+
 export interface CheckedAddress extends Found {
   /** The keys of sources.json that say where and how the source is read. */
   keys: Record<string, unknown> & { url: string; type: string };
@@ -27,7 +33,7 @@ export async function checkAddress(
   entry: Record<string, unknown> & { url: string },
   trust: Trust,
 ): Promise<CheckedAddress> {
-  const found = await findFeed(context, topicId, entry, trust);
+  const found = await findTypedFeed(context, topicId, entry, trust);
   if ('error' in found) throw found.error;
   const keys = {
     type: found.feed.type,
@@ -38,3 +44,13 @@ export async function checkAddress(
   };
   return { ...found, keys };
 }
+
+/** The result of an edit, with what the check of its address found. */
+export const withFindings = (
+  result: SourceEditResult,
+  { warnings, isElsewhere, suggestions }: Found,
+): SourceEditResult => ({
+  ...result,
+  warnings: [...warnings, ...result.warnings],
+  ...(isElsewhere && { suggestions }),
+});

@@ -15,6 +15,7 @@ import { errorLine, type Failure, SourceError } from '../util/failure.js';
 import { plural, shorten } from '../util/text.js';
 import { isWebUrl } from '../util/web/links.js';
 import { redact, redactUrl, scrub } from '../util/web/secrets.js';
+import { fieldsWithoutItems, notWebAddress, UnusableAddress } from './refusals.js';
 
 export interface Found {
   /** What to write as the source's `url`. */
@@ -36,7 +37,7 @@ export interface Trust {
 }
 
 export interface NotFound {
-  error: StoreError;
+  error: UnusableAddress;
   suggestions: Suggestion[];
 }
 
@@ -155,10 +156,8 @@ function foundElsewhere(config: SourceConfig, found: Found, failure: Failure, su
 function notFound(config: SourceConfig, failure: Failure, suggestions: Suggestion[]): NotFound {
   const cause = errorLine(redact(failure.message, config.secrets));
   const message = `No usable feed at ${config.displayUrl}: ${cause}.${selectorHint(config, suggestions)}`;
-  return {
-    error: new StoreError(failure.kind === 'refused' ? 'invalid_input' : 'bad_source', message),
-    suggestions,
-  };
+  const findings = { url: config.displayUrl ?? '', kind: failure.kind, cause, suggestions };
+  return { error: new UnusableAddress(message, findings), suggestions };
 }
 
 /** `entry` is the entry as it would be in sources.json, with the address to check as its `url`. */
@@ -168,14 +167,8 @@ export async function findFeed(
   entry: Record<string, unknown> & { url: string },
   { untrusted, isOwn = false }: Trust,
 ): Promise<Found | NotFound> {
-  if (untrusted && !isOwn && (!isWebUrl(entry.url) || namesSecret(entry.url))) {
-    throw new StoreError(
-      'invalid_input',
-      'url: must be a public http(s) address here. A file or a secret can be named only in sources.json.',
-    );
-  }
-  if (entry.fields !== undefined && entry.items === undefined)
-    throw new StoreError('invalid_input', 'fields: needs "items" too.');
+  if (untrusted && !isOwn && (!isWebUrl(entry.url) || namesSecret(entry.url))) throw notWebAddress();
+  if (entry.fields !== undefined && entry.items === undefined) throw fieldsWithoutItems();
   // An RSSHub source's old route is about to go, whatever is wrong with it.
   const { route, instance, instance_urls, ...kept } = entry;
   const config = configToCheck(context, topicId, { ...kept, public_only: untrusted });
@@ -190,7 +183,10 @@ export async function findFeed(
     const mayLook = failure.kind === 'not_a_feed' && page !== undefined && !namesSecret(entry.url);
     const found = mayLook ? await lookAround(context, reader, config, page, failure) : null;
     const isSite = failure.kind === 'not_a_feed' || config.reading.selectors !== undefined;
-    const suggestions = isSite ? await suggest() : [];
+    const suggestions = (isSite ? await suggest() : []).map((it) => ({
+      ...it,
+      titles: it.titles.map((title) => scrub(title, config.reading.credentials)),
+    }));
     return found ? foundElsewhere(config, found, failure, suggestions) : notFound(config, failure, suggestions);
   } finally {
     await reader.http.close();

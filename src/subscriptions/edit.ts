@@ -1,7 +1,9 @@
 import { topicPaths } from '../config/data-root.js';
 import type { ListEditor } from '../config/list-editor.js';
-import { editListFile } from '../config/list-editor.js';
+import { editListFile, entriesIn } from '../config/list-editor.js';
+import { entryHandle } from '../config/rejected-entries.js';
 import type { Topic } from '../config/topic.js';
+import type { Suggestion } from '../config/types.js';
 import type { Context } from '../context/context.js';
 import { updateExports } from '../exchange/export.js';
 import { describeSource, type SourceStatus } from '../health/source-status.js';
@@ -12,8 +14,8 @@ import { editTopicFile, readTopic, requireSource, syncTopic, unknownSource, writ
 import { hostHash } from '../sources/timing.js';
 import type { SourceState } from '../storage/rows/sources.js';
 import { describeProblem, StoreError } from '../util/errors.js';
-import { shorten } from '../util/text.js';
 import { isFolderName } from './naming.js';
+import { badTopicName } from './refusals.js';
 
 export interface SourceEditResult {
   topic_id: string;
@@ -21,6 +23,8 @@ export interface SourceEditResult {
   /** The source after the edit; `null` once it is removed. */
   source: SourceStatus | null;
   warnings: string[];
+  /** Only if the address was a page, and its site's feed is read in its place: the lists on the page itself. */
+  suggestions?: Suggestion[];
 }
 
 type Change = (state: SourceState) => SourceState;
@@ -34,10 +38,7 @@ export async function topicToEdit(context: Context, reference: string): Promise<
     throw new StoreError('config', `${file} ${message}`);
   }
   if (isFolderName(reference)) return reference;
-  throw new StoreError(
-    'invalid_input',
-    `"${shorten(reference, 80)}" cannot name a topic's folder. Use letters, digits and dashes.`,
-  );
+  throw badTopicName(reference);
 }
 
 export const editSources = <T>(context: Context, topicId: string, edit: (editor: ListEditor) => T): Promise<T> =>
@@ -86,8 +87,8 @@ async function editSource(
   editRow: Change,
 ): Promise<SourceEditResult> {
   const { sources } = await syncTopic(context, topic);
-  if (sources.some((state) => state.id === id && !state.declared && state.removed_at === null))
-    return settle(context, topic.id, id, editRow);
+  const isPushedTo = sources.some((state) => state.id === id && !state.declared && state.removed_at === null);
+  if (isPushedTo && !topic.badEntries.has(id)) return settle(context, topic.id, id, editRow);
   await editSources(context, topic.id, (editor) => {
     requireEntry(editor, topic, id);
     editEntry(editor);
@@ -118,14 +119,26 @@ export function updateSource(
   return editSource(context, topic, id, editEntry, (state) => ({ ...state, ...Object.fromEntries(given) }));
 }
 
-export const removeSource = (context: Context, topic: Topic, id: string): Promise<SourceEditResult> =>
-  editSource(
+/** Removes an entry that has no id of its own. The handle fits only while the entry is the same, and in its place. */
+async function removeByHandle(context: Context, topic: Topic, handle: string): Promise<SourceEditResult> {
+  await editSources(context, topic.id, (editor) => {
+    const position = entriesIn(editor.text, 'sources').findIndex((raw, at) => entryHandle(raw, at) === handle);
+    if (position < 0) throw unknownSource(topic.id, handle);
+    editor.removeAt(position);
+  });
+  return settle(context, topic.id, handle);
+}
+
+export function removeSource(context: Context, topic: Topic, id: string): Promise<SourceEditResult> {
+  if (topic.rejected.get(id)?.hasId === false) return removeByHandle(context, topic, id);
+  return editSource(
     context,
     topic,
     id,
     (editor) => editor.remove(id),
     (state) => removed(state, context.now()),
   );
+}
 
 export async function resetSource(context: Context, topic: Topic, id: string): Promise<SourceEditResult> {
   await readTopic(context, topic, ({ sources }) =>

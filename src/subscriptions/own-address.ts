@@ -1,6 +1,8 @@
 // A source's address, and the one it has moved to, are shown with their secrets masked. This finds the real ones again.
+
 import { unescape as percentDecode } from 'node:querystring';
 import { MASK } from '../config/masks.js';
+import { namesSecret } from '../config/secret-variables.js';
 import type { SourceConfig } from '../config/types.js';
 import type { Context } from '../context/context.js';
 import { shownMove } from '../refresh/source-reader.js';
@@ -80,6 +82,7 @@ export async function ownAddress(
     const address = isWhole ? shown : await askWhereMoved(context, config, shown);
     return withVariables(withLogin(address, config), entry);
   }
-  const isOwn = shown === config.displayUrl && shown.includes(MASK) && config.type !== 'rsshub';
+  const isOwn =
+    shown === config.displayUrl && (shown.includes(MASK) || namesSecret(shown)) && config.type !== 'rsshub';
   return isOwn ? String(entry.url).trim() : null;
 }

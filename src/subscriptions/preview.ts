@@ -4,7 +4,7 @@ import type { Entry } from '../storage/rows/items.js';
 import { pick } from '../util/collections.js';
 import { redactUrl } from '../util/web/secrets.js';
 import type { AddressOptions } from './addresses.js';
-import { findFeed } from './discover.js';
+import { findTypedFeed } from './typed-address.js';
 
 export interface PreviewResult {
   /** What `source add` would write. Both are `null` for a page with no feed, when no `items` were given. */
@@ -25,7 +25,7 @@ export async function previewSource(
   { items, fields, untrusted = false }: AddressOptions,
 ): Promise<PreviewResult> {
   // With no topic, a path starts at the data root.
-  const found = await findFeed(context, '..', { url, items, fields }, { untrusted });
+  const found = await findTypedFeed(context, '..', { url, items, fields }, { untrusted });
   if ('error' in found) {
     if (items !== undefined || found.suggestions.length === 0) throw found.error;
     return { type: null, url: null, title: '', items: [], suggestions: found.suggestions, warnings: [] };

@@ -6,12 +6,13 @@ import { unmatchedColumn } from '../health/warnings.js';
 import { syncTopic } from '../sources/sync.js';
 import { StoreError } from '../util/errors.js';
 import { canonical, isRecord } from '../util/typed.js';
-import type { AddressOptions, CheckedAddress } from './addresses.js';
-import { checkAddress } from './addresses.js';
+import type { CheckedAddress, ReplaceOptions } from './addresses.js';
+import { checkAddress, withFindings } from './addresses.js';
 import { describeFeed } from './discover.js';
 import type { SourceEditResult } from './edit.js';
 import { editSources, requireEntry, settle } from './edit.js';
 import { ownAddress } from './own-address.js';
+import { duplicateFeed, privilegedEntry, UnusableAddress } from './refusals.js';
 import { twinsOf } from './twins.js';
 
 interface GivenSelectors {
@@ -26,12 +27,8 @@ const TYPE_KEYS = ['route', 'instance', 'instance_urls', 'items', 'fields'];
 const typeOf = ({ type = 'rss' }: Record<string, unknown>): string => String(type).trim().toLowerCase();
 
 /** The entry's headers and proxy would go to the new address, which is how a stranger would steal them. */
-function refuseIfPrivileged(entry: Record<string, unknown>, id: string): void {
-  if (Object.keys(entry.headers ?? {}).length === 0 && typeof entry.proxy !== 'string') return;
-  throw new StoreError(
-    'invalid_input',
-    `"${id}" has headers or a proxy, so only sources.json or the command can change its address.`,
-  );
+export function refuseIfPrivileged(entry: Record<string, unknown>, id: string): void {
+  if (Object.keys(entry.headers ?? {}).length > 0 || typeof entry.proxy === 'string') throw privilegedEntry(id);
 }
 
 const withWarning = (checked: CheckedAddress, warning: string): CheckedAddress => ({
@@ -65,7 +62,9 @@ async function feedInPlaceOfSelectors(check: Check, failure: StoreError): Promis
   const checked = await check({}).catch(() => Promise.reject(failure));
   if (!checked.isElsewhere) return withWarning(checked, 'The address is a feed, so the selectors were taken out.');
   const hint = `The site has a feed at ${describeFeed(checked)}. To read that in place of the page, give its address.`;
-  throw new StoreError(failure.code, `${failure.message} ${hint}`);
+  const message = `${failure.message} ${hint}`;
+  if (!(failure instanceof UnusableAddress)) throw new StoreError(failure.code, message);
+  throw new UnusableAddress(message, { ...failure.findings, siteFeed: describeFeed(checked) });
 }
 
 async function checkSite(
@@ -90,7 +89,7 @@ export async function replaceSource(
   topic: Topic,
   id: string,
   given: string,
-  { untrusted = false, ...selectors }: AddressOptions,
+  { untrusted = false, keepSelectors = true, ...selectors }: ReplaceOptions,
 ): Promise<SourceEditResult> {
   const { sources } = await syncTopic(context, topic);
   const checkedEntry = (editor: ListEditor): Record<string, unknown> => {
@@ -111,17 +110,15 @@ export async function replaceSource(
     );
   // An entry with a mistake in it has no config, and its selectors are worth no less.
   const isSite = config ? config.reading.selectors : ['html', 'json'].includes(typeOf(entry)) && entry.items;
-  const { keys, urls, feed, warnings } = await (isSite ? checkSite(check, entry, selectors) : check(selectors));
+  const checked = await (isSite && keepSelectors ? checkSite(check, entry, selectors) : check(selectors));
+  const { keys, urls, feed } = checked;
 
   await editSources(context, topic.id, (editor) => {
     const isSameType = typeOf(checkedEntry(editor)) === keys.type;
     const twins = twinsOf({ urls, items: keys.items }, editor.entries(), context.topics.load(topic.id).sources);
     // Twins that were made on purpose can still be repaired.
-    if (twins.length > 0 && !twins.includes(id))
-      throw new StoreError(
-        'conflict',
-        `${topic.id} already has that feed, as "${twins[0]}". Remove one of the two.`,
-      );
+    if (twins[0] && !twins.some((twin) => twin.id === id))
+      throw duplicateFeed(topic.id, twins[0], 'Remove one of the two.');
     for (const key of new Set([...Object.keys(keys), ...TYPE_KEYS]))
       if (key !== 'type' || !isSameType) editor.set(id, key, keys[key]);
   });
@@ -130,5 +127,5 @@ export async function replaceSource(
     ...afterReset(it),
     ...unmatchedColumn(feed.unmatched),
   }));
-  return { ...result, warnings: [...warnings, ...result.warnings] };
+  return withFindings(result, checked);
 }

@@ -1,6 +1,8 @@
 // Whether a topic has an address already, however it is spelled.
+
 import { entryId } from '../config/list-editor.js';
 import type { SourceConfig } from '../config/types.js';
+import { text } from '../util/typed.js';
 import { isWebUrl, withoutFeedScheme } from '../util/web/links.js';
 
 type ListEntry = Record<string, unknown>;
@@ -18,15 +20,15 @@ export function addressesIn(configs: SourceConfig[]): (entry: ListEntry) => stri
     [...(typeof entry.url === 'string' ? [entry.url] : []), ...(urls.get(entryId(entry)) ?? [])].map(addressKey);
 }
 
-/** The ids of the entries that read the same thing. Two lists on one page are different sources. */
+/** The entries that read the same thing. Two lists on one page are different sources. */
 export function twinsOf(
   wanted: { urls: string[]; items: unknown },
   entries: ListEntry[],
   configs: SourceConfig[],
-): (string | undefined)[] {
+): { id: string | undefined; name: string }[] {
   const addressesOf = addressesIn(configs);
   const keys = wanted.urls.map(addressKey);
   return entries
     .filter((entry) => entry.items === wanted.items && addressesOf(entry).some((key) => keys.includes(key)))
-    .map(entryId);
+    .map((entry) => ({ id: entryId(entry), name: text.safeParse(entry.name).data ?? entryId(entry) ?? '' }));
 }

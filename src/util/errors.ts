@@ -1,3 +1,4 @@
+import type { Wording } from './language.js';
 import { MOST_LISTED } from './text.js';
 
 /**
@@ -34,6 +35,17 @@ export class StoreError extends Error {
     options?: ErrorOptions,
   ) {
     super(message, options);
+  }
+}
+
+/** An error that people often meet on the page, where there are no commands and Chinese may be read. */
+export class WordedError extends StoreError {
+  constructor(
+    code: StoreErrorCode,
+    message: string,
+    readonly wording: Wording,
+  ) {
+    super(code, message);
   }
 }
 

@@ -22,6 +22,8 @@ const addRequest = replaceRequest.extend({
   name: label.optional().describe("The feed's own title if left out."),
 });
 const addressOptions = z.strictObject({ untrusted: flag.optional(), ...selectorKeys });
+const replaceOptions = addressOptions.extend({ keepSelectors: flag.optional() });
+const suggestOptions = addressOptions.pick({ untrusted: true });
 const addOptions = addRequest.omit({ url: true }).extend(addressOptions.shape);
 export const updateRequest = z.strictObject({
   name: label.transform(oneLine).pipe(z.string()).optional(),
@@ -83,9 +85,13 @@ export const operations: Operations<Store['sources']> = {
       store.sources.replace(topic, id, url, { ...options, untrusted: true }),
     async run(context, topic, id, url, options) {
       const { replaceSource } = await import('../../subscriptions/replace-source.js');
-      return replaceSource(...sourceOf(context, topic, id), address(url), optionsOf(addressOptions, options));
+      return replaceSource(...sourceOf(context, topic, id), address(url), optionsOf(replaceOptions, options));
     },
   }),
+  async suggest(context, topic, id, options) {
+    const { suggestLists } = await import('../../subscriptions/suggest-lists.js');
+    return suggestLists(...sourceOf(context, topic, id), optionsOf(suggestOptions, options));
+  },
   reset: operation({
     summary: 'Set a source back to ok, and make it due now',
     route: { name: 'resetSource', method: 'POST', path: `${SOURCE}/reset` },
