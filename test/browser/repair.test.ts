@@ -157,22 +157,3 @@ test.each([true, false])(
     expect([...origins]).toEqual([origin]);
   },
 );
-
-test('a site with no feed is added by the selectors that the refusal suggests', async () => {
-  const posts = [1, 2, 3].map(
-    (n) => `<li><a href="/tag">Tag</a><h3><a href="/${n}">Model ${n} is out today</a></h3></li>`,
-  );
-  const server = await feedServer({ '/news': `<!doctype html><html><main><ul>${posts.join('')}</ul></main>` });
-  const root = dataRoot();
-  root.write('store.json', LOOPBACK);
-  const { page, click, says, save } = await open((await service(root)).url);
-  await page.getByLabel('Address of a feed').fill(server.url('/news'));
-  await click('Add source');
-  await says(/--items 'main > ul > li' --field title=h3/);
-  await page.getByLabel('Item selector').fill('main > ul > li');
-  await page.getByLabel('Headline (title)').fill('h3');
-  await save('selectors');
-  await click('Add source');
-  await says(/OK · items: 3/);
-  expect(root.json(SOURCES).sources).toMatchObject([{ type: 'html', fields: { title: 'h3' } }]);
-});

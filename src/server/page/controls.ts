@@ -1,11 +1,13 @@
 // The small pieces that every page is made of.
+
 import { html } from 'hono/html';
 import type { ConfigProblem } from '../../util/errors.js';
-import { describeProblem } from '../../util/errors.js';
 import { fingerprint } from '../../util/hashes.js';
 import { DAY, HOUR, MINUTE, SECOND } from '../../util/time.js';
+import { problemText } from './library-words.js';
+import type { Press } from './presses.js';
 import type { Html, Query, Viewer } from './viewer.js';
-import { here } from './viewer.js';
+import { here, pressOn } from './viewer.js';
 
 const UNITS = [
   ['day', DAY, 2 * DAY],
@@ -36,17 +38,26 @@ export interface FormOptions {
   subject?: string;
   /** Added to the form's address. `focus` is where the focus goes, and `back` which page follows. */
   query?: Query;
+  /** What follows the button. Enter in a field presses a form's first button. */
+  after?: Html | false;
 }
 
-export function form(viewer: Viewer, path: string, { label, subject, query }: FormOptions, fields?: Html): Html {
+export function form(
+  viewer: Viewer,
+  path: string,
+  { label, subject, query, after }: FormOptions,
+  fields?: Html,
+): Html {
   const id = controlId(path);
   const action = viewer.link(path, { back: here(viewer), focus: id, ...query });
-  return html`<form method="post" action="${action}">${fields}<button id="${id}" aria-label="${subject ? `${label}: ${subject}` : label}">${label}</button></form>`;
+  return html`<form method="post" action="${action}">${fields}<button id="${id}" aria-label="${subject ? `${label}: ${subject}` : label}">${label}</button>${after}</form>`;
 }
 
-/** Whether the form that posts to `path` has just been sent, and was refused or has no answer yet. */
-const isUnsettled = ({ press }: Viewer, path: string): boolean =>
-  press?.form === path && (press.notice === null || press.notice.tone === 'bad');
+/** The press of the form that posts to `path`, if it was refused or has no answer yet. */
+export function unsettledPress(viewer: Viewer, path: string): Press | undefined {
+  const press = pressOn(viewer, path);
+  return press?.notice === null || press?.notice.isRefusal ? press : undefined;
+}
 
 interface FieldOptions {
   value?: string;
@@ -60,9 +71,10 @@ interface FieldOptions {
 export const fieldsOf =
   (viewer: Viewer, path: string) =>
   (name: string, label: string, { value, optional, placeholder, list }: FieldOptions = {}): Html => {
-    const shown = isUnsettled(viewer, path) ? viewer.press?.typed[name] : value;
+    const press = unsettledPress(viewer, path);
+    const shown = press ? press.typed[name] : value;
     return html`<label>${label}<input id="${controlId(path + name)}" name="${name}" value="${shown}" placeholder="${placeholder}"
-${list && html`list="${list}"`} ${!optional && 'required'} autocapitalize="off"></label>`;
+${list && html`list="${list}"`} ${press && html`data-sent="${press.notice ? 'refused' : 'working'}"`} ${!optional && 'required'} autocapitalize="off"></label>`;
   };
 
 export const folded = (summary: string, isOpen: boolean, content: Html): Html =>
@@ -80,14 +92,15 @@ export function pager(viewer: Viewer, offset: number, size: number, hasMore: boo
 ${hasMore && to(offset + size, viewer.say('下一页', 'Next'))}</nav>`;
 }
 
-export function problemList(problems: ConfigProblem[], { say }: Viewer): Html | false {
+export function problemList(problems: ConfigProblem[], viewer: Viewer): Html | false {
+  const { say } = viewer;
   const advice = say(
     '请修改下列文件，保存后即生效。在此之前，相关内容保持原样。',
     'Mend the file that is named; it is read again when you save it. Until then, what it concerns stays as it was.',
   );
   return (
     problems.length > 0 &&
-    html`<section><h2>${say('配置问题', 'Configuration problems')}</h2>${soft(advice)}
-${problems.map((problem) => html`<p class="cause">${describeProblem(problem)}</p>`)}</section>`
+    html`<section id="problems"><h2>${say('配置问题', 'Configuration problems')}</h2>${soft(advice)}
+${problems.map((problem) => html`<p class="cause">${problemText(problem, viewer)}</p>`)}</section>`
   );
 }

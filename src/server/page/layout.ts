@@ -2,16 +2,19 @@ import { hash } from 'node:crypto';
 import { html, raw } from 'hono/html';
 import { withoutDirectionMarks } from '../../util/text.js';
 import { form } from './controls.js';
+import type { Press } from './presses.js';
 import { SCRIPT } from './script.js';
 import { STYLE } from './style.js';
 import type { Html, Viewer } from './viewer.js';
-import { here } from './viewer.js';
+import { here, pressesOf } from './viewer.js';
 
 export interface Page {
   title: string;
   content: Html;
   /** Whether it keeps itself up to date. */
   live?: boolean;
+  /** A part of it is still being worked out, so it is loaded again soon, even without the script. */
+  isIncomplete?: boolean;
 }
 
 const LIVE_SECONDS = 5;
@@ -30,24 +33,27 @@ export const CONTENT_SECURITY_POLICY = {
   frameAncestors: ["'none'"],
 };
 
-function noticeBar(viewer: Viewer): Html | '' {
-  const { press, say } = viewer;
-  if (!press) return '';
+function noticeBar(press: Press, viewer: Viewer): Html {
+  const { say } = viewer;
   if (press.notice) {
-    return html`<div class="bar ${press.notice.tone}"><div>${press.notice.lines.map((line) => html`<p>${line}</p>`)}</div>
-${press.notice.undo && form(viewer, `/undo/${press.id}`, { label: say('撤销', 'Undo') })}<a href="${here(viewer)}">${say('关闭', 'Close')}</a></div>`;
+    const { tone, lines, undo, button } = press.notice;
+    // The style sheet hides a bar that is the address's target, so Close loads nothing, even without the script.
+    const id = `closed-${press.id}`;
+    return html`<div id="${id}" class="bar ${tone}"><div>${lines.map((line) => html`<p>${line}</p>`)}</div>
+${undo && form(viewer, `/undo/${press.id}`, { label: say('撤销', 'Undo') })}${button && form(viewer, button.path, { label: button.label })}<a href="#${id}" data-closes>${say('关闭', 'Close')}</a></div>`;
   }
   const { done, total } = press.progress ?? {};
   return html`<div class="bar"><p>${say('正在处理……', 'Working…')} ${total && `${done} / ${total}`}</p>
 ${total ? html`<progress value="${done}" max="${total}"></progress>` : html`<progress></progress>`}</div>`;
 }
 
-export async function render(viewer: Viewer, { title, content, live }: Page): Promise<string> {
+export async function render(viewer: Viewer, { title, content, live, isIncomplete }: Page): Promise<string> {
   const { lang, say, link, press } = viewer;
   const other = lang === 'en' ? 'zh-CN' : 'en';
-  const isWorking = press?.notice === null;
+  const presses = pressesOf(viewer);
+  const isWorking = isIncomplete || presses.some(({ notice }) => notice === null);
   // An address that differs in its fragment alone would not be loaded again.
-  const again = `${link(viewer.path, { ...viewer.query, at: viewer.now })}#${press?.focus}`;
+  const again = `${link(viewer.path, { ...viewer.query, at: viewer.now })}#${press?.focus ?? ''}`;
   const page = await html`<!doctype html>
 <html lang="${lang}"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
 ${isWorking && html`<noscript><meta http-equiv="refresh" content="2; url=${again}"></noscript>`}
@@ -56,7 +62,7 @@ ${isWorking && html`<noscript><meta http-equiv="refresh" content="2; url=${again
 <nav><a href="${link('/')}">${say('源状态', 'Sources')}</a><a href="${link('/search')}">${say('搜索条目', 'Search items')}</a>
 <a href="${here(viewer, { lang: other })}" lang="${other}">${say('English', '中文')}</a></nav></header>
 <p id="lost" class="bar bad" role="alert" hidden>${say('服务没有响应，此页可能已过时。', 'The service does not answer. This page may be out of date.')}</p>
-<div id="notice" role="status" tabindex="-1">${noticeBar(viewer)}</div>
+<div id="notice" role="status" tabindex="-1">${presses.map((it) => noticeBar(it, viewer))}</div>
 <main id="main">${content}</main><script>${raw(SCRIPT)}</script></body></html>`;
   return withoutDirectionMarks(String(page));
 }

@@ -2,9 +2,6 @@
 
 import type { SkipReason, SourceResult } from '../../context/options.js';
 import type { SourceStatus } from '../../health/source-status.js';
-import type { RefreshResult } from '../../refresh/refresh.js';
-import type { StoreErrorCode } from '../../util/errors.js';
-import { describeProblem, type StoreError } from '../../util/errors.js';
 import type { Wording } from '../../util/language.js';
 import { both } from '../../util/language.js';
 import { relativeTime } from './controls.js';
@@ -18,7 +15,7 @@ const ELSEWHERE = both(
 );
 const ASKED_TO_WAIT = both('站点要求我们等待（Retry-After）', 'the site has asked us to wait (Retry-After)');
 const NOT_DUE = both('还没到时间', 'it is not due');
-const SKIP_REASONS: Record<SkipReason, Wording> = {
+export const SKIP_REASONS: Record<SkipReason, Wording> = {
   paused: both('它因连续失败而暂停，按“重置”可立即重试', 'it is paused by its failures, and Reset tries it now'),
   leased: ELSEWHERE,
   lease_lost: ELSEWHERE,
@@ -34,36 +31,7 @@ const SKIP_REASONS: Record<SkipReason, Wording> = {
 };
 const HAS_NEXT_TIME: (SkipReason | null)[] = ['paused', 'retry_after', 'rate_limited'];
 
-/** The library's messages are English. */
-export const CHINESE_ERRORS: Record<StoreErrorCode, string> = {
-  invalid_input: '输入有误。',
-  not_found: '找不到。',
-  conflict: '它已经存在。',
-  config: '配置有误，请修改下面提到的文件。',
-  too_large: '内容过大。',
-  bad_source: '该地址上没有可用的订阅源。',
-  embedding: '无法使用向量模型。',
-  storage: '无法读写数据。',
-  busy: '服务正忙，请稍后再试。',
-  aborted: '操作已中止。',
-};
-
 export const good = (...lines: string[]): Notice => ({ tone: 'good', lines });
-
-export const howToAllow = (text: string, { say }: Viewer): string[] =>
-  text.includes('allowed_networks')
-    ? [
-        say(
-          '从页面添加的地址必须是公网地址。如需允许内网地址，请在数据目录的 store.json 中列出它，例如 {"allowed_networks": ["192.168.1.0/24"]}。',
-          'An address given here must be public. To allow another, list it in store.json in the data root, such as {"allowed_networks": ["192.168.1.0/24"]}.',
-        ),
-      ]
-    : [];
-
-export function failureNotice(error: StoreError, viewer: Viewer): Notice {
-  const lead = viewer.lang === 'en' ? [] : [CHINESE_ERRORS[error.code]];
-  return { tone: 'bad', lines: [...lead, error.message, ...howToAllow(error.message, viewer)] };
-}
 
 export function standingNotice(lead: string, source: SourceStatus, viewer: Viewer): Notice {
   const { name, standing, last_error: error, item_count: items } = source;
@@ -102,19 +70,4 @@ export function resultNotice(name: string, result: SourceResult, viewer: Viewer)
       `${name} was fetched: ${result.new} new, ${result.updated} updated.`,
     ),
   );
-}
-
-export function passNotice({ results, problems }: RefreshResult, { say }: Viewer): Notice {
-  const failed = results.filter(({ error }) => error !== null).length;
-  const skipped = results.filter(({ reason }) => reason !== null).length;
-  const fetched = results.length - failed - skipped;
-  const added = results.reduce((sum, result) => sum + result.new, 0);
-  const counts = say(
-    `刷新完成：${fetched} 个成功，${failed} 个失败，${skipped} 个跳过；新增 ${added} 条。`,
-    `Refreshed: ${fetched} fetched, ${failed} failed, ${skipped} skipped. New items: ${added}.`,
-  );
-  return {
-    tone: failed + problems.length > 0 ? 'warning' : 'good',
-    lines: [counts, ...problems.slice(0, 3).map(describeProblem)],
-  };
 }

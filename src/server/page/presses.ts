@@ -1,11 +1,19 @@
 // What a button has set going. It runs on after its request, so that no request hangs on a slow source.
+
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { Suggestion } from '../../config/types.js';
 
 /** What happened, in the language of the person who pressed. */
 export interface Notice {
   tone: 'good' | 'warning' | 'bad';
   lines: string[];
+  /** Nothing was done, so the form gets back what was typed. */
+  isRefusal?: boolean;
+  /** The likely next step. */
+  button?: { path: string; label: string };
+  /** The lists on the page whose address was given. `instead` is the source that would read one in place of its feed. */
+  lists?: { suggestions: Suggestion[]; instead?: { path: string; url: string } };
   /** Takes it back. */
   undo?: () => Promise<unknown>;
 }
@@ -20,9 +28,12 @@ export interface Press {
   typed: Record<string, string>;
   /** The id of the control that gets the focus, encoded for an address. */
   focus: string;
+  /** The presses that were still working when this one began. Their results are shown with its own. */
+  earlier: Press[];
 }
 
 const REMEMBERED = 100;
+const SHOWN_EARLIER = 4;
 /** Most work is over by then, and its page shows the result at once. */
 const PATIENCE_MS = 1000;
 
@@ -34,9 +45,14 @@ export class Presses {
     origin: Pick<Press, 'form' | 'typed' | 'focus'>,
     work: (press: Press) => Promise<Notice>,
   ): Promise<Press> {
-    const press: Press = { id: randomUUID(), notice: null, progress: null, ...origin };
+    const earlier = [...this.byId.values()].filter(({ notice }) => notice === null).slice(-SHOWN_EARLIER);
+    const press: Press = { id: randomUUID(), notice: null, progress: null, earlier, ...origin };
     this.byId.set(press.id, press);
-    for (const id of [...this.byId.keys()].slice(0, -REMEMBERED)) this.byId.delete(id);
+    for (const old of [...this.byId.values()].slice(0, -REMEMBERED)) {
+      this.byId.delete(old.id);
+      // Or presses that overlap would keep one another in memory.
+      old.earlier = [];
+    }
     const done = work(press).then((notice) => {
       press.notice = notice;
     });
@@ -54,7 +70,13 @@ export class Presses {
     return true;
   }
 
-  find(id: string | undefined): Press | undefined {
+  /** The press as it is now, which its work will not change. */
+  snapshot(id: string | undefined): Press | undefined {
+    const press = this.find(id);
+    return press && { ...press, earlier: press.earlier.map((it) => ({ ...it })) };
+  }
+
+  private find(id: string | undefined): Press | undefined {
     return this.byId.get(id ?? '');
   }
 }

@@ -1,7 +1,9 @@
 // What a reader's press has done, in words.
+
 import type { AddRuleResult } from '../../digests/rules/edit-rules.js';
 import type { AddThreadResult } from '../../threads/edit-threads.js';
 import { QUERY_ADVICE } from '../../util/query/advice.js';
+import { withoutCommands } from './library-words.js';
 import type { Notice } from './presses.js';
 import type { Viewer } from './viewer.js';
 
@@ -12,7 +14,7 @@ export const stories = (count: number, { say }: Viewer): string =>
 
 /** A warning of the library, which is in English. */
 export const inViewersWords = (warning: string, { lang }: Viewer): string =>
-  Object.values(QUERY_ADVICE).find(({ en }) => en === warning)?.[lang] ?? warning;
+  Object.values(QUERY_ADVICE).find(({ en }) => en === warning)?.[lang] ?? withoutCommands(warning);
 
 function ruleLine({ rule, replaced, matches }: AddRuleResult, viewer: Viewer): string {
   const { say } = viewer;

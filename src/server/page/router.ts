@@ -7,9 +7,10 @@ import type { StoreErrorCode } from '../../util/errors.js';
 import { StoreError } from '../../util/errors.js';
 import { shorten } from '../../util/text.js';
 import { formBody } from '../body.js';
+import { CHINESE_ERRORS, failureNotice } from './failure-notices.js';
 import type { Page } from './layout.js';
 import { render } from './layout.js';
-import { CHINESE_ERRORS, failureNotice } from './notices.js';
+import { inPageWords } from './library-words.js';
 import type { Notice, Press } from './presses.js';
 import { Presses } from './presses.js';
 import type { Viewer } from './viewer.js';
@@ -30,6 +31,7 @@ export interface Submission extends Visit {
 
 /** Of what was typed, this much is kept to give back. */
 const MAX_TYPED = 4000;
+const MAX_FIELDS = 20;
 
 function visitOf(context: Context, press?: Press): Visit {
   const { topic = '', id = '' } = context.req.param() as Record<string, string>;
@@ -52,9 +54,8 @@ export class PageRouter {
 
   show(path: string, pageFor: (visit: Visit) => Promise<Page>): void {
     this.app.get(path, async (context) => {
-      const visit = visitOf(context, this.presses.find(context.req.query('press')));
       // Taken first, so that a press is never said to be over above a page from before its end.
-      visit.viewer.press &&= { ...visit.viewer.press };
+      const visit = visitOf(context, this.presses.snapshot(context.req.query('press')));
       return context.html(await render(visit.viewer, await pageFor(visit)));
     });
   }
@@ -69,7 +70,7 @@ export class PageRouter {
       );
       const file = entries.map(([, value]) => value).find((value) => typeof value !== 'string');
       const typed = Object.fromEntries(
-        texts.slice(0, 10).map(([name, value]) => [name, shorten(value, MAX_TYPED)]),
+        texts.slice(0, MAX_FIELDS).map(([name, value]) => [name, shorten(value, MAX_TYPED)]),
       );
       const { place = '', focus = '' } = viewer.query;
       const origin = { form: viewer.path + place, typed, focus: encodeURIComponent(focus) };
@@ -85,7 +86,11 @@ export class PageRouter {
   private explain(error: Error, viewer: Viewer): Notice {
     if (!(error instanceof StoreError) || error.code === 'storage') this.onError(error);
     if (error instanceof StoreError) return failureNotice(error, viewer);
-    return { tone: 'bad', lines: [viewer.say('出错了，原因见日志。', 'It failed. The log has the cause.')] };
+    return {
+      tone: 'bad',
+      isRefusal: true,
+      lines: [viewer.say('出错了，原因见日志。', 'It failed. The log has the cause.')],
+    };
   }
 }
 
@@ -99,7 +104,7 @@ export const problemsAsPages: MiddlewareHandler = async (context, next) => {
   const { title, code, detail } = (await res.json()) as { title: string; code: StoreErrorCode; detail: string };
   const viewer = viewerOf(context);
   const heading = viewer.say(CHINESE_ERRORS[code] ?? '无法打开此页。', title);
-  const content = html`<section><h2>${heading}</h2><p class="cause">${detail}</p>
+  const content = html`<section><h2>${heading}</h2><p class="cause">${inPageWords(detail, viewer)}</p>
 <nav><a href="${viewer.link('/')}">${viewer.say('回到源列表', 'Back to the sources')}</a></nav></section>`;
   const page = await render(viewer, { title: heading, content, live: req.method === 'GET' && code === 'config' });
   context.res = new Response(page, { status: res.status });

@@ -1,4 +1,5 @@
 import type { Store } from '../../store/api.js';
+import { addOverview } from './overview-routes.js';
 import { addReadingButtons } from './reading-buttons.js';
 import { addReadingPages } from './reading-routes.js';
 import { PageRouter } from './router.js';
@@ -8,7 +9,14 @@ import { addEditButtons, addFetchButtons, addSourcePages } from './source-routes
 export function pageRoutes(store: Store, onError: (error: Error) => void): PageRouter['app'] {
   const router = new PageRouter(onError);
   router.app.get('/favicon.ico', (context) => context.body(null, 204));
-  for (const add of [addSourcePages, addFetchButtons, addEditButtons, addReadingPages, addReadingButtons])
+  for (const add of [
+    addOverview,
+    addSourcePages,
+    addFetchButtons,
+    addEditButtons,
+    addReadingPages,
+    addReadingButtons,
+  ])
     add(router, store);
   return router.app;
 }

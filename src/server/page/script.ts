@@ -1,37 +1,34 @@
 // The page works without this. With it, a press and an update change the page in place.
+import { PATCH_SCRIPT } from './patch-script.js';
+
 export const SCRIPT = `
 const byId = (id) => document.getElementById(id);
+${PATCH_SCRIPT}
+const sending = new Set();
+const closed = new Set([location.hash.slice(1)].filter((id) => id.startsWith('closed-')));
 let latest = 0;
 let timer;
-let isSending = false;
+let lastFocused;
 
-/** Swaps in what has changed, and leaves the focused control where it was on the screen. */
-function show(next, fallbackId, keepTyping) {
-  const { id } = document.activeElement;
-  const top = byId(id)?.getBoundingClientRect().top;
-  for (const part of keepTyping ? ['notice'] : ['notice', 'main']) {
-    if (byId(part).innerHTML !== next.getElementById(part).innerHTML) byId(part).innerHTML = next.getElementById(part).innerHTML;
-  }
+/** Puts in what has changed, and leaves the focused control where it was on the screen. */
+function show(next, fallbackId) {
+  const focused = document.activeElement;
+  const before = focused.getBoundingClientRect();
+  const isAnchor = focused.matches('main *') && before.bottom > 0 && before.top < innerHeight;
+  for (const id of closed) next.getElementById(id)?.remove();
+  for (const part of ['notice', 'main']) patch(byId(part), next.getElementById(part));
   document.body.dataset.every = next.body.dataset.every;
-  const control = byId(id) ?? byId(fallbackId) ?? (fallbackId && byId('notice'));
-  if (!control || keepTyping) return;
+  const kept = focused.isConnected && focused !== document.body ? focused : byId(focused.id);
+  const control = kept ?? byId(fallbackId) ?? (fallbackId && byId('notice'));
+  if (!control) return;
   control.focus({ preventScroll: true });
-  const box = control.getBoundingClientRect();
-  if (top !== undefined && box.height > 0 && control.id !== 'notice') scrollBy(0, box.top - top);
+  const after = control.getBoundingClientRect();
+  if (kept && isAnchor && after.height > 0 && after.top !== before.top) scrollBy(0, after.top - before.top);
 }
 
-function isInUse() {
-  const isEdited = (input) => input.value !== input.defaultValue;
-  const isOpened = (details) => details.open && !details.dataset.open;
-  const all = (selector) => [...document.querySelectorAll(selector)];
-  const isOnLink = document.activeElement.matches('main :not([id])');
-  return all('input').some(isEdited) || all('details').some(isOpened) || String(getSelection()) !== '' || isOnLink;
-}
-
+/** Only the latest answer is shown. It has the results of the presses that it overtook. */
 async function load(url, request, fallbackId) {
   const mine = ++latest;
-  const isPress = request.method === 'POST';
-  const wasWorking = document.body.dataset.every === '1';
   try {
     const response = await fetch(new URL(url, location.origin), { ...request, headers: { accept: 'text/html' } });
     const next = new DOMParser().parseFromString(await response.text(), 'text/html');
@@ -39,8 +36,7 @@ async function load(url, request, fallbackId) {
     const { pathname, search } = new URL(response.url);
     if (response.redirected && pathname !== location.pathname) return location.assign(pathname + search);
     if (response.redirected) history.replaceState(null, '', pathname + search);
-    const hasEnded = wasWorking && next.body.dataset.every !== '1';
-    show(next, fallbackId, !isPress && !hasEnded && isInUse());
+    show(next, fallbackId);
     byId('lost').hidden = true;
   } catch {
     byId('lost').hidden = false;
@@ -56,15 +52,32 @@ function schedule() {
 }
 
 addEventListener('submit', async (event) => {
-  if (event.target.method !== 'post' || 'leaves' in event.target.dataset) return;
+  const { target: form, submitter } = event;
+  if (form.method !== 'post' || 'leaves' in form.dataset) return;
   event.preventDefault();
-  if (isSending) return;
-  isSending = true;
+  if (sending.has(form)) return;
+  sending.add(form);
   clearTimeout(timer);
-  const action = event.target.getAttribute('action');
-  const body = new FormData(event.target, event.submitter);
+  noteSent(form);
+  const action = form.getAttribute('action');
+  const body = new FormData(form, submitter);
   await load(action, { method: 'POST', body }, new URLSearchParams(action.split('?')[1]).get('focus'));
-  isSending = false;
+  sending.delete(form);
+});
+
+addEventListener('focusin', ({ target }) => {
+  if (!target.closest('#notice')) lastFocused = target;
+});
+
+addEventListener('click', (event) => {
+  if (!event.target.matches('[data-closes]')) return;
+  event.preventDefault();
+  const bar = event.target.closest('.bar');
+  closed.add(bar.id);
+  // So that it stays closed after a reload.
+  history.replaceState(null, '', '#' + bar.id);
+  bar.remove();
+  lastFocused?.focus({ preventScroll: true });
 });
 schedule();
 `;

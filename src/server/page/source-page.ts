@@ -2,18 +2,20 @@ import { html } from 'hono/html';
 import { PUSHED_TYPE } from '../../config/source-schema.js';
 import { INTERVAL_REASONS } from '../../health/advice.js';
 import type { SourceStatus } from '../../health/source-status.js';
-import type { HistoryResult } from '../../health/status.js';
+import type { HistoryResult, TopicInfo } from '../../health/status.js';
 import type { StoreEvent } from '../../items/event.js';
-import type { ConfigProblem } from '../../util/errors.js';
+import { StoreError } from '../../util/errors.js';
 import { both } from '../../util/language.js';
-import { controlId, fieldsOf, folded, form, problemList, soft, tableOf, when } from './controls.js';
+import { controlId, fieldsOf, folded, form, soft, tableOf, when } from './controls.js';
+import { failureNotice } from './failure-notices.js';
 import { itemList } from './item-list.js';
 import type { Page } from './layout.js';
-import { selectorFields } from './selector-fields.js';
+import type { Lookup } from './repair-lists.js';
+import { listCards, listsInstead, offeredLists, selectorFields } from './selector-fields.js';
 import { dot, sourceTable } from './source-table.js';
 import { causeText, STANDING_WORDS } from './source-words.js';
 import type { Html, Viewer } from './viewer.js';
-import { sourcePath } from './viewer.js';
+import { sourcePath, topicPath } from './viewer.js';
 
 const OUTCOMES = {
   fetched: both('已拉取', 'Fetched'),
@@ -44,15 +46,36 @@ ${error && causeText(attempt.error_kind, error, viewer)}</td>`;
   );
 }
 
-function editForms(source: SourceStatus, viewer: Viewer): Html {
+/** What stands in for the suggested lists, while there are none. */
+function lookupNote(lookup: Lookup | undefined, viewer: Viewer): Html[] {
+  const { say } = viewer;
+  if (lookup instanceof StoreError) return failureNotice(lookup, viewer).lines.map(soft);
+  if (lookup === null) return [soft(say('正在查找页面上的列表……', 'Looking for the lists on its page…'))];
+  return lookup?.length === 0 ? [soft(say('没有可建议的列表。', 'There is no list to suggest.'))] : [];
+}
+
+function addressForm({ source, selectors }: HistoryResult, lookup: Lookup | undefined, viewer: Viewer): Html {
+  const { say } = viewer;
+  const path = sourcePath(source, 'address');
+  // An RSSHub route or an adapter's address is not one that this form could save.
+  const value = ['rss', 'html', 'json'].includes(source.type) ? (source.url ?? undefined) : undefined;
+  const fields = html`${fieldsOf(viewer, path)('url', say('地址', 'Address'), { value, placeholder: 'example.com/feed' })}
+${selectorFields(viewer, path, selectors)}`;
+  const lists = offeredLists(viewer, path) ?? (Array.isArray(lookup) ? lookup : []);
+  const label = selectors
+    ? say('保存地址和选择器', 'Change address or selectors')
+    : say('更换地址', 'Change address');
+  return html`${form(viewer, path, { label, after: listCards(lists, path, viewer) }, fields)}
+${lists.length === 0 && lookupNote(lookup, viewer)}${listsInstead(viewer, path)}`;
+}
+
+function editForms(history: HistoryResult, lookup: Lookup | undefined, viewer: Viewer): Html {
   const { say, link } = viewer;
-  const [address, rename] = [sourcePath(source, 'address'), sourcePath(source, 'rename')];
-  const addressField = fieldsOf(viewer, address);
-  const addressFields = html`${addressField('url', say('新地址', 'New address'), { placeholder: 'https://' })}
-${selectorFields(viewer, address)}`;
+  const { source } = history;
+  const rename = sourcePath(source, 'rename');
   const disable = { label: say('关闭此源', 'Disable'), query: { focus: controlId(sourcePath(source, 'enable')) } };
-  return html`<section><h2>${say('修改', 'Change it')}</h2>
-${source.type !== PUSHED_TYPE && form(viewer, address, { label: say('更换地址', 'Change address') }, addressFields)}
+  return html`<section id="change"><h2>${say('修改', 'Change it')}</h2>
+${source.type !== PUSHED_TYPE && addressForm(history, lookup, viewer)}
 ${form(viewer, rename, { label: say('重命名', 'Rename') }, fieldsOf(viewer, rename)('name', say('名称', 'Name'), { value: source.name }))}
 <nav>${source.enabled && form(viewer, sourcePath(source, 'disable'), disable)}
 <a href="${link(sourcePath(source, 'remove'))}">${say('移除……', 'Remove…')}</a></nav></section>`;
@@ -74,17 +97,19 @@ function facts(source: SourceStatus, { say, lang }: Viewer): string {
 export function sourcePage(
   history: HistoryResult,
   events: StoreEvent[],
-  problems: ConfigProblem[],
+  lookup: Lookup | undefined,
   viewer: Viewer,
 ): Page {
   const { say, lang } = viewer;
   const { source } = history;
+  // No edit but removal can find an entry that has no id of its own.
+  const lacksId = source.mistakes?.some(({ field }) => field === 'id' || field === null);
   const content = html`<section><h2><bdi>${source.name}</bdi></h2>${soft(facts(source, viewer))}${sourceTable([source], viewer)}
 ${lang !== 'en' && source.last_error && folded('原始错误信息', false, html`<p lang="en">${source.last_error}</p>`)}</section>
-${problemList(problems, viewer)}${source.standing !== 'removed' && editForms(source, viewer)}
+${source.standing !== 'removed' && !lacksId && editForms(history, lookup, viewer)}
 <section><h2>${say('拉取记录', 'History')}</h2>${historyTable(history, viewer)}</section>
 <section><h2>${say('最新条目', 'Latest items')}</h2>${itemList(events, say('还没有条目。', 'It has no items yet.'), viewer)}</section>`;
-  return { title: source.name, content, live: true };
+  return { title: source.name, content, live: true, isIncomplete: lookup === null };
 }
 
 export function removalPage(source: SourceStatus, viewer: Viewer): Page {
@@ -97,5 +122,22 @@ export function removalPage(source: SourceStatus, viewer: Viewer): Page {
   const content = html`<section><h2>${title}</h2>${soft(effect)}
 <nav>${form(viewer, sourcePath(source, 'remove'), { label: say('确认移除', 'Yes, remove it'), query: { back: link('/') } })}
 <a href="${link(sourcePath(source))}">${say('取消', 'Cancel')}</a></nav></section>`;
+  return { title, content };
+}
+
+export function topicRemovalPage(
+  { topic_id, name }: Pick<TopicInfo, 'topic_id' | 'name'>,
+  sourceCount: number,
+  viewer: Viewer,
+): Page {
+  const { say, link } = viewer;
+  const title = say(`移除主题“${name}”？`, `Remove the topic "${name}"?`);
+  const effect = say(
+    `它的源（${sourceCount} 个）将不再拉取。它的文件夹连同规则和追踪会移到 topics/.removed/，条目会保留到被清理为止。`,
+    `Its sources (${sourceCount}) are no longer fetched. Its folder, with its rules and threads, is moved to topics/.removed/. Its items stay until they are pruned.`,
+  );
+  const content = html`<section><h2>${title}</h2>${soft(effect)}
+<nav>${form(viewer, topicPath(topic_id, 'remove'), { label: say('确认移除', 'Yes, remove it'), query: { back: link('/') } })}
+<a href="${link('/')}">${say('取消', 'Cancel')}</a></nav></section>`;
   return { title, content };
 }

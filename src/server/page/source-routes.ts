@@ -1,72 +1,62 @@
-import { setTimeout as sleep } from 'node:timers/promises';
+// The pages of sources, and the buttons that fetch and edit them.
+import { isDeepStrictEqual } from 'node:util';
 import type { SourceStatus } from '../../health/source-status.js';
 import type { Store } from '../../store/api.js';
-import type { SourceEditResult } from '../../subscriptions/edit.js';
-import { StoreError } from '../../util/errors.js';
-import { good, howToAllow, passNotice, resultNotice, standingNotice } from './notices.js';
-import { overviewPage } from './overview-page.js';
+import type { ReplaceOptions } from '../../subscriptions/addresses.js';
+import { fetchAfter } from './edit-notice.js';
+import { good, resultNotice, standingNotice } from './notices.js';
+import { passNotice } from './pass-notice.js';
 import type { Notice } from './presses.js';
+import { RepairLists } from './repair-lists.js';
 import type { PageRouter, Submission, Visit } from './router.js';
-import { typedSelectors } from './selector-fields.js';
+import { chosenList, typedSelectors } from './selector-fields.js';
 import { removalPage, sourcePage } from './source-page.js';
-import type { Viewer } from './viewer.js';
 
 const SOURCE = '/topics/:topic/sources/:id';
 const SHOWN_ATTEMPTS = 30;
 const SHOWN_ITEMS = 50;
-const SHOWN_SKIPS = 5;
-const LOOK_EVERY_MS = 500;
 
 const statusOf = async (store: Store, { topic, id, viewer }: Visit): Promise<SourceStatus> =>
   (await store.sources.history(topic, id, { lang: viewer.lang, limit: 1 })).source;
 
-/** An edit proves nothing, so the source is fetched: by us or, if it got there first, by the scheduler. */
-async function fetchAfter(store: Store, lead: string, edit: SourceEditResult, viewer: Viewer): Promise<Notice> {
-  const { topic_id: topic, source_id: id } = edit;
-  const refresh = () => store.refresh({ topics: [topic], source: id });
-  while ((await refresh()).results[0]?.reason === 'leased') await sleep(LOOK_EVERY_MS);
-  const notice = standingNotice(lead, await statusOf(store, { topic, id, viewer }), viewer);
-  return edit.warnings.length === 0 ? notice : { tone: 'warning', lines: [...notice.lines, ...edit.warnings] };
-}
-
-async function importOpml(store: Store, { fields, file, viewer }: Submission): Promise<Notice> {
-  const bytes = new Uint8Array((await file?.arrayBuffer()) ?? []);
-  const { added, skipped } = await store.opml.import(fields.topic ?? '', bytes, { untrusted: true });
-  const reasons = skipped.slice(0, SHOWN_SKIPS).map(({ url, reason }) => `${url}: ${reason}`);
-  const counts = viewer.say(
-    `已导入 ${added.length} 个源，跳过 ${skipped.length} 个。新的源即将拉取。`,
-    `Imported: ${added.length}. Skipped: ${skipped.length}. New sources are fetched next.`,
-  );
-  return {
-    tone: skipped.length > 0 ? 'warning' : 'good',
-    lines: [counts, ...reasons, ...howToAllow(reasons.join(), viewer)],
-  };
+/** The form shows the source's selectors, so one that was cleared is to go. Left as they were, they may give way to a feed. */
+async function selectorsToSave(store: Store, { topic, id, fields }: Submission): Promise<ReplaceOptions> {
+  const chosen = chosenList(fields);
+  if (chosen) return chosen;
+  const typed = typedSelectors(fields);
+  const { selectors } = await store.sources.history(topic, id, { limit: 1 });
+  const isUnchanged = isDeepStrictEqual(selectors, { items: typed.items, fields: typed.fields ?? {} });
+  return isUnchanged ? {} : { ...typed, keepSelectors: typed.items === undefined };
 }
 
 export function addSourcePages(router: PageRouter, store: Store): void {
-  router.show('/', async ({ viewer }) =>
-    overviewPage(await store.status(undefined, { lang: viewer.lang }), store.dataRoot, viewer),
-  );
+  const repairLists = new RepairLists(store);
   router.show(SOURCE, async ({ topic, id, viewer }) => {
     const history = await store.sources.history(topic, id, { lang: viewer.lang, limit: SHOWN_ATTEMPTS });
-    const { events } = await store.search(undefined, { topic, source: id, limit: SHOWN_ITEMS });
-    const problems = history.source.standing === 'invalid' ? (await store.status(topic)).problems : [];
-    return sourcePage(
-      history,
-      events,
-      problems.filter(({ source }) => source === id),
-      viewer,
-    );
+    const { mistakes, generation } = history.source;
+    const isUnstored = mistakes !== undefined && generation === 0;
+    const events = isUnstored
+      ? []
+      : (await store.search(undefined, { topic, source: id, limit: SHOWN_ITEMS })).events;
+    return sourcePage(history, events, await repairLists.of(history.source), viewer);
   });
   router.show(`${SOURCE}/remove`, async (visit) => removalPage(await statusOf(store, visit), visit.viewer));
 }
 
 export function addFetchButtons(router: PageRouter, store: Store): void {
-  router.press('/topics/:topic/refresh', async ({ topic, viewer, press }) => {
+  async function refreshAll({ topic, viewer, press }: Submission): Promise<Notice> {
     const onProgress = (progress: { done: number; total: number }): void => {
       press.progress = progress;
     };
-    return passNotice(await store.refresh({ topics: [topic], force: true, onProgress }), viewer);
+    const pass = await store.refresh({ topics: [topic], force: true, onProgress });
+    return passNotice(topic, pass, await store.status(topic), viewer);
+  }
+  router.press('/topics/:topic/refresh', refreshAll);
+  router.press('/topics/:topic/reset', async (submission) => {
+    const { sources } = await store.status(submission.topic);
+    const paused = sources.filter(({ standing }) => standing === 'error');
+    for (const { topic_id, source_id } of paused) await store.sources.reset(topic_id, source_id);
+    return refreshAll(submission);
   });
   router.press(`${SOURCE}/refresh`, async (visit) => {
     const { topic, id, viewer } = visit;
@@ -83,23 +73,27 @@ export function addFetchButtons(router: PageRouter, store: Store): void {
 
 export function addEditButtons(router: PageRouter, store: Store): void {
   const { sources } = store;
-  async function replace({ topic, id, fields, viewer }: Submission, url: string): Promise<Notice> {
-    const edit = await sources.replace(topic, id, url, { ...typedSelectors(fields), untrusted: true });
-    return fetchAfter(store, viewer.say('已更换地址。', 'Its address was changed.'), edit, viewer);
+  async function replace(
+    { topic, id, viewer }: Submission,
+    url: string,
+    options?: ReplaceOptions,
+  ): Promise<Notice> {
+    const edit = await sources.replace(topic, id, url, { ...options, untrusted: true });
+    const lead = options?.items
+      ? viewer.say('已保存地址和选择器。', 'Its address and selectors were saved.')
+      : viewer.say('已更换地址。', 'Its address was changed.');
+    return fetchAfter(store, lead, edit, viewer, url);
   }
-  router.press('/opml', (submission) => importOpml(store, submission));
-  router.press('/sources', async ({ fields: { topic = '', url = '', name, ...typed }, viewer }) =>
-    fetchAfter(
-      store,
-      viewer.say('已添加。', 'It was added.'),
-      await sources.add(topic, url, { name, ...typedSelectors(typed), untrusted: true }),
-      viewer,
-    ),
+  router.press(`${SOURCE}/address`, async (submission) =>
+    replace(submission, submission.fields.url ?? '', await selectorsToSave(store, submission)),
   );
-  router.press(`${SOURCE}/address`, (submission) => replace(submission, submission.fields.url ?? ''));
   router.press(`${SOURCE}/move`, async (submission) => {
     const { moved_to } = await statusOf(store, submission);
-    if (moved_to === null) throw new StoreError('not_found', 'It has no new address any more.');
+    if (moved_to === null)
+      return {
+        tone: 'warning',
+        lines: [submission.viewer.say('它已经没有新地址了。', 'It has no new address any more.')],
+      };
     return replace(submission, moved_to);
   });
   router.press(`${SOURCE}/rename`, async ({ topic, id, fields: { name = '' }, viewer }) => {

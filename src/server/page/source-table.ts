@@ -1,10 +1,10 @@
 import { html, raw } from 'hono/html';
 import { PUSHED_TYPE } from '../../config/source-schema.js';
-import { remedyFor } from '../../health/next-step.js';
 import type { SourceStatus, Standing } from '../../health/source-status.js';
 import { STANDINGS } from '../../health/source-status.js';
 import { controlId, form, soft, tableOf, when } from './controls.js';
-import { causeText, explanationOf, STANDING_WORDS } from './source-words.js';
+import { mistakeText, withoutCommands } from './library-words.js';
+import { adviceOn, causeText, explanationOf, hasFailingSelectors, STANDING_WORDS } from './source-words.js';
 import type { Html, Viewer } from './viewer.js';
 import { sourcePath } from './viewer.js';
 
@@ -31,6 +31,9 @@ function button(source: SourceStatus, action: string, label: string, viewer: Vie
 function actionsFor(source: SourceStatus, viewer: Viewer): (Html | false)[] {
   const { say } = viewer;
   if (source.standing === 'removed') return [];
+  const remove = html`<a href="${viewer.link(sourcePath(source, 'remove'))}" aria-label="${say('移除', 'Remove')}: ${source.name}">${say('移除……', 'Remove…')}</a>`;
+  if (source.standing === 'invalid')
+    return [remove, source.last_fetch_at !== null && button(source, 'refresh', say('刷新', 'Refresh'), viewer)];
   if (!source.enabled) return [button(source, 'enable', say('启用', 'Enable'), viewer)];
   return [
     source.moved_to !== null && button(source, 'move', say('改用新地址', 'Use new address'), viewer),
@@ -51,13 +54,19 @@ function strip({ recent }: SourceStatus, { say }: Viewer): Html {
 function notesOn(source: SourceStatus, viewer: Viewer): Html[] {
   const { last_error: error, last_error_kind: kind, consecutive_failures: failures } = source;
   const explanation = explanationOf(source, viewer);
+  const advice = adviceOn(source, viewer);
+  const hasSelectorsToMend = hasFailingSelectors(source) || source.warnings.some((it) => it.kind === 'unmatched');
   const whileFetched = [
     error &&
       html`<p><span class="cause">${causeText(kind, error, viewer)}</span> <small>(${viewer.say(`连续 ${failures} 次`, `${failures} in a row`)})</small></p>`,
-    kind && soft(remedyFor(kind, error).advice[viewer.lang]),
-    ...source.warnings.map(({ message }) => html`<p class="warning">⚠ ${message}</p>`),
+    advice && soft(advice),
+    ...source.warnings.map(({ message }) => html`<p class="warning">⚠ ${withoutCommands(message)}</p>`),
+    hasSelectorsToMend &&
+      viewer.path === '/' &&
+      html`<p><a href="${viewer.link(sourcePath(source))}">${viewer.say('修改选择器', 'Mend its selectors')}</a></p>`,
   ];
-  return [explanation && soft(explanation), ...(isFetched(source) ? whileFetched : [])].flatMap(
+  const mistakes = (source.mistakes ?? []).map((it) => html`<p class="cause">${mistakeText(it, viewer)}</p>`);
+  return [...mistakes, explanation && soft(explanation), ...(isFetched(source) ? whileFetched : [])].flatMap(
     (note) => note || [],
   );
 }
@@ -71,9 +80,9 @@ function nextAttempt(source: SourceStatus, viewer: Viewer): Html | string {
 
 function sourceRows(source: SourceStatus, [success, next, items]: string[], viewer: Viewer): Html {
   const notes = notesOn(source, viewer);
-  return html`<tbody><tr>
+  return html`<tbody id="${controlId(sourcePath(source))}"><tr>
 <td>${dot(source.standing, STANDING_WORDS[source.standing][viewer.lang])}</td>
-<td class="name"><a href="${viewer.link(sourcePath(source))}"><bdi>${source.name}</bdi></a></td>
+<td class="name"><a id="${controlId(sourcePath(source, 'link'))}" href="${viewer.link(sourcePath(source))}"><bdi>${source.name}</bdi></a></td>
 <td>${strip(source, viewer)}</td>
 <td data-label="${success}">${source.last_success_at ? when(source.last_success_at, viewer) : viewer.say('从未', 'never')}</td>
 <td data-label="${next}">${nextAttempt(source, viewer)}</td>

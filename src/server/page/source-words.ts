@@ -2,10 +2,12 @@
 
 import { PUSHED_TYPE } from '../../config/source-schema.js';
 import { DIAGNOSIS } from '../../health/advice.js';
+import { remedyFor } from '../../health/next-step.js';
 import type { SourceStatus, Standing } from '../../health/source-status.js';
 import type { ErrorKind } from '../../util/failure.js';
 import type { Wording } from '../../util/language.js';
 import { both } from '../../util/language.js';
+import { inPageWords } from './library-words.js';
 import type { Viewer } from './viewer.js';
 
 export const STANDING_WORDS: Record<Standing, Wording> = {
@@ -22,12 +24,21 @@ export const STANDING_WORDS: Record<Standing, Wording> = {
   removed: both('已移除', 'Removed'),
 };
 
-/** An error's own text is English. In Chinese its kind stands for it, and the source's page has the text. */
-export function causeText(kind: ErrorKind | null, error: string, { lang }: Viewer): string {
-  if (lang === 'en' || kind === null) return error;
-  const [, status, selector] = /^HTTP (\d{3})|^The selector (".*") \(/.exec(error) ?? [];
-  const detail = status ?? (selector && `选择器 ${selector}`);
-  return `${DIAGNOSIS[kind].label[lang]}${detail ? `（${detail}）` : ''}`;
+/** An error's own text is English. Where it has no Chinese, its kind stands for it, and the source's page has the text. */
+export function causeText(kind: ErrorKind | null, error: string, viewer: Viewer): string {
+  const worded = inPageWords(error, viewer);
+  if (viewer.lang === 'en' || kind === null || worded !== error) return worded;
+  const [, status] = /^HTTP (\d{3})/.exec(error) ?? [];
+  return `${DIAGNOSIS[kind].label[viewer.lang]}${status ? `（${status}）` : ''}`;
+}
+
+export const hasFailingSelectors = ({ type, last_error_kind: kind }: SourceStatus): boolean =>
+  (type === 'html' || type === 'json') && kind === 'parse';
+
+export function adviceOn(source: SourceStatus, { say, lang }: Viewer): string | undefined {
+  if (hasFailingSelectors(source)) return say('站点可能已改版。', 'The site may have been redesigned.');
+  const { last_error_kind: kind, last_error: error } = source;
+  return kind ? remedyFor(kind, error).advice[lang] : undefined;
 }
 
 /** For a standing that no error explains: what is wrong, and what to do. */
@@ -35,8 +46,8 @@ export function explanationOf(source: SourceStatus, { say }: Viewer): string | u
   const { standing, type, consecutive_failures: failures } = source;
   const texts: Partial<Record<Standing, string | false>> = {
     invalid: say(
-      '它在 sources.json 中的配置有误，因此不会拉取。请按“配置问题”修改，或给它一个新地址。',
-      'Its entry in sources.json has a mistake, so it is not fetched. Mend what "Configuration problems" names, or give it a new address.',
+      '它在 sources.json 中的配置有误，因此不会拉取。请在该文件中改正，或移除它。',
+      'Its entry in sources.json has a mistake, so it is not fetched. Mend it there, or remove it.',
     ),
     no_adapter: say(
       `没有适配器能拉取类型 "${type}"。请给它一个新地址，把 type 改为 rss、rsshub、html 或 json，或运行带有该适配器的程序。`,

@@ -19,7 +19,7 @@ h3 { font-size: 1rem; }
 header, .actions, nav, form, .bar { display: flex; flex-wrap: wrap; align-items: center; gap: .4rem 1rem; }
 header > :last-child { margin-left: auto; }
 main > *, section > nav, section > form, details > form { margin-top: .8rem; }
-main { padding-bottom: 6rem; }
+main { padding-bottom: 10rem; }
 .totals { gap: .4rem; }
 .totals a { padding: .2rem .7rem; border: 1px solid var(--line); border-radius: 2rem; background: var(--card);
   color: inherit; text-decoration: none; }
@@ -27,6 +27,12 @@ main { padding-bottom: 6rem; }
 form { align-items: flex-end; gap: .4rem; }
 form > details { flex-basis: 100%; order: 1; }
 form > details > label { display: inline-flex; margin: .2rem .4rem 0 0; }
+.lists { display: grid; flex-basis: 100%; order: 2; grid-template-columns: repeat(auto-fill, minmax(min(18rem, 100%), 1fr)); gap: .6rem; margin: .4rem 0 .8rem; }
+.lists h3 { grid-column: 1 / -1; }
+.list { display: flex; flex-direction: column; align-items: flex-start; gap: .4rem; padding: .8rem; border: 1px solid var(--line); border-radius: 8px; }
+.list ul { flex: 1; margin: 0; padding-left: 1.2rem; }
+.list li { margin: 0; }
+.list button { border-color: var(--link); }
 label { display: flex; flex: 1 1 11rem; flex-direction: column; color: var(--soft); font-size: .85rem; }
 input { min-width: 0; max-width: 100%; padding: .15rem .5rem; border: 1px solid var(--gray); border-radius: 6px;
   background: var(--card); color: var(--text); font: 1rem/1.4 system-ui, sans-serif; }
@@ -37,6 +43,8 @@ button, input { scroll-margin: 40vh 0; }
 .bar { flex-wrap: nowrap; justify-content: space-between; max-height: 40vh; overflow: auto; padding: .6rem 1rem;
   border: 1px solid var(--line); border-left: 6px solid var(--link); border-radius: 8px; background: var(--card);
   color: var(--text); box-shadow: 0 2px 12px #0004; }
+.bar + .bar { margin-top: .4rem; }
+.bar:target { display: none; }
 .bar > :is(a, form) { flex: none; }
 .bar > div { flex: 1; }
 .bar:has(form) { align-items: baseline; }
@@ -62,7 +70,7 @@ p.warning { color: var(--warn); }
 .strip { display: inline-flex; align-items: flex-end; gap: 2px; height: 16px; vertical-align: middle; }
 .strip i, .strip b { width: 4px; height: 10px; border-radius: 1px; background: var(--green); }
 .strip b { height: 16px; background: var(--red); }
-.actions { flex-wrap: nowrap; justify-content: flex-end; gap: .4rem; }
+.actions { flex-wrap: nowrap; white-space: nowrap; justify-content: flex-end; gap: .4rem; }
 button { padding: .15rem .7rem; border: 1px solid var(--line); border-radius: 6px; background: var(--page);
   color: inherit; font: inherit; white-space: nowrap; cursor: pointer; }
 button:hover { border-color: var(--link); }

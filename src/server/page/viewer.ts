@@ -42,6 +42,13 @@ export function viewerOf({ req }: Context, press?: Press): Viewer {
   };
 }
 
+/** The presses whose results the page shows, oldest first. */
+export const pressesOf = ({ press }: Viewer): Press[] => (press ? [...press.earlier, press] : []);
+
+/** The latest of them that came from the form that posts to `path`. */
+export const pressOn = (viewer: Viewer, path: string): Press | undefined =>
+  pressesOf(viewer).findLast(({ form }) => form === path);
+
 /** This page, without what a press has added to its address. */
 export const here = (viewer: Viewer, changes?: Query): string =>
   viewer.link(viewer.path, {
