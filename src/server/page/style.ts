@@ -33,7 +33,7 @@ form > details > label { display: inline-flex; margin: .2rem .4rem 0 0; }
 .list ul { flex: 1; margin: 0; padding-left: 1.2rem; }
 .list li { margin: 0; }
 .list button { border-color: var(--link); }
-label { display: flex; flex: 1 1 11rem; flex-direction: column; color: var(--soft); font-size: .85rem; }
+label { display: flex; flex: 1 1 11rem; min-width: 0; flex-direction: column; color: var(--soft); font-size: .85rem; }
 input { min-width: 0; max-width: 100%; padding: .15rem .5rem; border: 1px solid var(--gray); border-radius: 6px;
   background: var(--card); color: var(--text); font: 1rem/1.4 system-ui, sans-serif; }
 summary { color: var(--link); cursor: pointer; }
