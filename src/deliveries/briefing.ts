@@ -60,14 +60,11 @@ function entryOf(story: DigestItem[], sources: SourceState[]): BriefingEntry & {
   const lead = story[0] as DigestItem;
   const { summary, section, outlet_names, related, updated } = recordedDetails(story, sources);
   // Without the outlet's name at its end, since the outlets follow.
-  const { title } = tellingOf(
-    lead,
-    sources.find((it) => it.source_id === lead.source_id),
-    true,
-  );
+  const source = sources.find((it) => it.source_id === lead.source_id);
+  const { shownTitle } = tellingOf(lead, source, true);
   return {
     number: lead.story,
-    title: line(title, LONGEST_TITLE),
+    title: line(shownTitle, LONGEST_TITLE),
     url: lead.url,
     summary,
     outlets: [...new Set(outlet_names.map((name) => line(name, LONGEST_NAME)))].filter(Boolean),

@@ -1,6 +1,5 @@
 // Which headline speaks for a story.
 import type { Language } from '../util/language.js';
-import { simplified } from '../util/simplified.js';
 import type { Candidate } from './gather.js';
 import type { Telling } from './stories/article.js';
 import { MIN_HEADLINE_WORDS, wordCount } from './stories/article.js';
@@ -64,7 +63,8 @@ export function leadOf(members: Member[], language: Language, given: ReadonlyMap
   left = best(left, ({ item }) => item.source.weight);
   left = withoutOutdated(left, isOvertakenBy);
   left = best(left, ({ title }) => isChinese(title) === (language === 'zh-CN'));
-  left = best(left, ({ item }) => simplified(item.title) === item.title);
+  // The Chinese that the store writes is simplified.
+  left = best(left, ({ title, shownTitle }) => title === shownTitle);
   left = best(left, ({ title }) => wordCount(title) <= LONGEST_HEADLINE);
   left = withoutOutdated(left, hasOlderFigure);
   const fullest = left.reduce((most, member) => Math.max(most, fullnessOf(member)), 0);

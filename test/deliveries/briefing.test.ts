@@ -148,3 +148,8 @@ test('the Atom feed has an entry for each digest, and asks a feed reader for its
     { title: expect.stringContaining('17 May 2026'), description: expect.stringContaining(STRIKE.title) },
   ]);
 });
+
+test("a headline loses its outlet's name, and keeps its own characters", async () => {
+  const d = await desk({ a: [{ title: '乾隆御筆展今日開幕 - Gazette', link: 'https://gazette.example/show' }] });
+  expect((await d.send({ dryRun: true })).text).toContain('[乾隆御筆展今日開幕](');
+});

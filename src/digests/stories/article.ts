@@ -12,7 +12,9 @@ export interface Telling<T extends Article = Article> {
   item: T;
   /** `null` where the link identifies nothing. */
   link: string | null;
-  /** For comparing: without the outlet's name, and in simplified characters. */
+  /** Without the outlet's name. */
+  shownTitle: string;
+  /** The same for comparing, in simplified characters. */
   title: string;
   /** The publisher, as a key. An aggregator or a search carries many. */
   outlet: string;
@@ -72,11 +74,13 @@ export function tellingOf<T extends Article>(
   const isOwnName =
     suffix !== '' &&
     [ownName, ...(linkKey(url).split('/')[0] ?? '').split('.')].map(letters).includes(letters(suffix));
+  const shownTitle = isAggregated || isOwnName ? headline : item.title;
   const publisher = isAggregated ? suffix : item.source_name;
   return {
     item,
     link: linkOf(item, url),
-    title: simplified(isAggregated || isOwnName ? headline : item.title),
+    shownTitle,
+    title: simplified(shownTitle),
     outlet: letters(publisher ?? ownSite(source, url) ?? sourceName) || item.source_id,
     outletName: publisher ?? sourceName,
     feed: publisher === null ? item.source_id : `${item.source_id}\0${publisher}`,
