@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { gunzipSync } from 'node:zlib';
 import { expect } from 'vitest';
 import { HOUR, START } from './root.js';
+import { feedServer } from './server.js';
 
 export const fixture = (name) => gunzipSync(readFileSync(new URL(`../fixtures/${name}.gz`, import.meta.url)));
 
@@ -48,4 +49,28 @@ export async function expectReindexed(root) {
   expect((await store.search('scrolled')).events).toEqual([]);
   expect((await store.refresh({ source: 'wire' })).results).toMatchObject([{ new: 0, updated: 1 }]);
   expect((await store.search('比特币')).events).toEqual([]);
+}
+
+/** SQLite's format 11 and PostgreSQL's format 8 are that store with vectors, a briefing that waits, and `keep_days` of 365. */
+export async function expectLaterAdditions(root) {
+  const hook = await feedServer({ '/hook': 200 });
+  const store = await root.open({
+    clock: () => START + 4 * HOUR,
+    embeddings: { model: 'by-length', embed: (texts) => texts.map((text) => [1, text.length, 2]) },
+    settings: { deliver: [{ id: 'morning', format: 'json', url: hook.url('/hook') }] },
+  });
+  expect((await store.search('anything', { meaning: true })).events).toHaveLength(3);
+  expect((await store.status()).deliveries).toMatchObject([
+    { id: 'morning', failing_since: '2026-05-17T11:30:00Z' },
+  ]);
+  const { digests } = await store.digests.list('news', { channel: 'morning' });
+  expect(await store.digests.send('news', { to: 'morning' })).toMatchObject({
+    outcome: 'sent',
+    digest_id: digests[0].id,
+  });
+  expect(hook.count('/hook')).toBe(1);
+  expect((await store.prune({ dryRun: true })).warnings).toEqual([expect.stringContaining('365')]);
+  // What remains is the earlier store.
+  await store.digests.remove('news', digests[0].id, { channel: 'morning' });
+  await store.close();
 }

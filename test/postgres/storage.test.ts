@@ -1,7 +1,13 @@
 import Sqlite from 'better-sqlite3';
 import { expect, test } from 'vitest';
 import { openPostgres } from '../../src/storage/postgres/postgres-storage.js';
-import { expectReindexed, expectReleasedStore, fixture, OTHER_SPELLINGS } from '../helpers/released.js';
+import {
+  expectLaterAdditions,
+  expectReindexed,
+  expectReleasedStore,
+  fixture,
+  OTHER_SPELLINGS,
+} from '../helpers/released.js';
 import { dataRoot } from '../helpers/root.js';
 import { storageContract } from '../storage/contract.js';
 import { psql } from './server.mjs';
@@ -100,4 +106,10 @@ test('the upgrade from format 2 indexes words and keys links anew', async () => 
   const root = restored('reindexed', 'postgres-format-2.sql');
   psql(root.databaseUrl, OTHER_SPELLINGS);
   await expectReindexed(root);
+});
+
+test('a database of format 8 opens whole', async () => {
+  const root = restored('format8', 'postgres-format-8.sql');
+  await expectLaterAdditions(root);
+  await expectReleasedStore(root);
 });

@@ -1,6 +1,7 @@
 import Sqlite from 'better-sqlite3';
 import { expect, test } from 'vitest';
 import {
+  expectLaterAdditions,
   expectReindexed,
   expectReleasedStore,
   fixture,
@@ -72,4 +73,11 @@ test('the upgrade from format 4 indexes words and keys links anew', async () => 
   root.write('store.sqlite', fixture('format-4.sqlite'));
   new Sqlite(root.file('store.sqlite')).exec(OTHER_SPELLINGS).close();
   await expectReindexed(root);
+});
+
+test('a database of format 11 opens whole', async () => {
+  const root = dataRoot(RELEASED_SOURCES);
+  root.write('store.sqlite', fixture('format-11.sqlite'));
+  await expectLaterAdditions(root);
+  await expectReleasedStore(root);
 });
