@@ -1,4 +1,6 @@
 import { describe, expect, test } from 'vitest';
+import { readArticle } from '../../src/feed/html/article.js';
+import { articleOf } from '../../src/reading/judge.js';
 import { rss } from '../helpers/feeds.js';
 import { world } from '../helpers/root.js';
 import { feedServer, reply } from '../helpers/server.js';
@@ -40,6 +42,12 @@ async function linkingTo(route, { title, summary } = FERRY, keys = {}) {
 
 const fetched = async (route, item = FERRY) => (await linkingTo(route, item)).read();
 
+/** Without a store, since each would start a thread and load the extractor there. */
+function articleIn(page, item = FERRY) {
+  const job = { url: 'https://paper.example/page', contentType: 'text/html', charset: undefined };
+  return articleOf(readArticle(Buffer.from(page), job), item);
+}
+
 describe('hidden text', () => {
   const FOOTER =
     '<div><p>预览时标签不可点</p><p>微信扫一扫，关注该公众号，轻点两下取消赞，轻点两下取消在看</p></div>';
@@ -49,9 +57,9 @@ describe('hidden text', () => {
     ['style="visibility: hidden"', { title: '望洋兴叹', summary: '' }],
     ['style="DISPLAY:none !important"', 渡轮],
     ['hidden', 渡轮],
-  ])('a body with %s is the article', async (attribute, item) => {
+  ])('a body with %s is the article', (attribute, item) => {
     const page = `<h1>${item.title}</h1><div ${attribute}><p>${正文}</p><p hidden>不显示</p></div>${FOOTER}`;
-    expect((await fetched(page, item)).article).toBe(正文);
+    expect(articleIn(page, item)).toBe(正文);
   });
 
   test.each([
@@ -59,13 +67,13 @@ describe('hidden text', () => {
     `<dialog><p>${BODY.repeat(5)}</p></dialog>`,
     `<div style="display:none"><p>${BODY.repeat(5)}</p></div>`,
     `<div id="cookie-banner"><p>${COOKIES.repeat(20)}</p></div>`,
-  ])('what lies over or behind an article stays out (%#)', async (other) => {
-    expect((await fetched(`${other}<div><p>${BODY}</p></div>`)).article).toBe(BODY);
+  ])('what lies over or behind an article stays out (%#)', (other) => {
+    expect(articleIn(`${other}<div><p>${BODY}</p></div>`)).toBe(BODY);
   });
 
   test.each(['<div class="page has-modal">', '<div class="chocolate-cookies">', '<nav><a href="/">Home</a>'])(
     'an article inside %s is found',
-    async (start) => expect((await fetched(`${start}<div><p>${BODY}</p></div>`)).article).toContain(BODY),
+    (start) => expect(articleIn(`${start}<div><p>${BODY}</p></div>`)).toContain(BODY),
   );
 });
 
@@ -94,10 +102,8 @@ describe('judging the text', () => {
       'The firm was founded in a garage, and now has offices in twelve countries. '.repeat(9),
       FERRY,
     ],
-  ])('%s is an error, and is not kept', async (_, text, item) => {
-    const { read } = await linkingTo(`<h1>${item.title}</h1><p>${text}`, item);
-    expect(await read()).toMatchObject({ article: null, article_error: expect.stringContaining('The page') });
-    expect((await read({})).article).toBeNull();
+  ])('%s is an error, and is not kept', (_, text, item) => {
+    expect(() => articleIn(`<h1>${item.title}</h1><p>${text}`, item)).toThrow('The page');
   });
 
   const ON_COOKIES =
@@ -126,9 +132,15 @@ describe('judging the text', () => {
       { title: 'Passkeys replace the password', summary: '' },
     ],
     ['no more than its summary', FERRY.summary, FERRY],
-  ])('an article with %s is kept', async (_, text, item) => {
-    expect((await fetched(`<p>${text}`, item)).article).toBe(text);
+  ])('an article with %s is kept', (_, text, item) => {
+    expect(articleIn(`<p>${text}`, item)).toBe(text);
   });
+});
+
+test('a text that is refused gives an error, and is not kept', async () => {
+  const { read } = await linkingTo(`<p>${COOKIES}`);
+  expect(await read()).toMatchObject({ article: null, article_error: expect.stringContaining('The page') });
+  expect((await read({})).article).toBeNull();
 });
 
 test('a refetch replaces the text, in search too, and a failed one loses nothing', async () => {
