@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { COMMAND, command, PROJECT, start, startCommand } from '../helpers/command.js';
 import { feedOf, rss, story } from '../helpers/feeds.js';
-import { dataRoot, SOURCES } from '../helpers/root.js';
+import { dataRoot, ON_POSTGRES, SOURCES } from '../helpers/root.js';
 import { feedServer, hang } from '../helpers/server.js';
 
 test('every command works from nothing, as text and as one JSON document', async () => {
@@ -77,7 +77,8 @@ test('exit codes, and errors of a line or two', async () => {
   });
   root.setSources([{ id: 'bad' }, { id: 'a', url: server.url() }]);
   const partly = await command(root, 'refresh --force --json');
-  expect([partly.code, partly.json().results.length, partly.stderr]).toEqual([
+  const stderr = ON_POSTGRES ? partly.stderr.replace(/^warning: .* was not published.*\n/, '') : partly.stderr;
+  expect([partly.code, partly.json().results.length, stderr]).toEqual([
     2,
     1,
     `error: ${root.file(SOURCES)}: source "bad": url: is missing\n`,

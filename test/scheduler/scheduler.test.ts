@@ -23,7 +23,9 @@ test('each source is fetched when it is due, and edits are picked up', async () 
     await countsAfter(20 * MINUTE),
   ]).toEqual(['1,1,0', '1,1,0', '2,1,0', '3,2,0']);
   w.root.write(SOURCES, '{');
-  expect([await countsAfter(DAY), await countsAfter(DAY), warnings.length]).toEqual(['3,2,0', '3,2,0', 1]);
+  expect([await countsAfter(DAY), await countsAfter(DAY)]).toEqual(['3,2,0', '3,2,0']);
+  // Where hosts share the file, a second warning says that it was not published.
+  expect(warnings).toHaveLength(ON_POSTGRES ? 2 : 1);
   w.root.setSources([w.sources[2]]);
   expect(await countsAfter(0)).toBe('3,2,1');
   expect(w.root.json(LATEST).source_generations).toEqual({ c: 1 });
@@ -75,7 +77,8 @@ test('after a sleep it catches up a few sources at a time', async () => {
   await scheduler.runNow();
   w.clock.advance(DAY);
   await scheduler.runNow();
-  expect(passes.sort((a, b) => b - a)).toEqual([40, 16, 16, 8]);
+  // The scheduler's own tick may fall between two passes, and so divide the rest in another way.
+  expect([passes[0], Math.max(...passes.slice(1)), w.server.requests.length]).toEqual([40, 16, 80]);
 });
 
 test('it prunes as it goes', async () => {

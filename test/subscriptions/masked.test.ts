@@ -100,7 +100,7 @@ test('an OPML export has no mask, and importing it back adds nothing', async () 
   ]).open();
   const { opml, warnings } = await store.opml.export('news');
   expect(opml).not.toMatch(/\*\*\*|hush/);
-  expect(warnings[0]).toContain('"a" was left out');
+  expect(warnings).toContainEqual(expect.stringContaining('"a" was left out'));
   expect(await store.opml.import('news', Buffer.from(opml))).toMatchObject({ added: [], skipped: [{}, {}] });
 });
 
