@@ -17,8 +17,13 @@ const SPECIAL_LETTER = /[σςłøđıßæœ]/giu;
 
 const bare = (letter: string): string => letter.normalize('NFD').charAt(0);
 
-export const withoutAccents = (text: string): string =>
-  text
+/** All of the above lie in this range. Most text beyond ASCII has only quotation marks or Chinese. */
+const MAYBE_ACCENTED = /[\u00c6-\u1fff]/;
+
+export function withoutAccents(text: string): string {
+  if (!MAYBE_ACCENTED.test(text)) return text;
+  return text
     .replace(ACCENTED, bare)
     .replace(VOWEL_POINTS, '')
     .replace(SPECIAL_LETTER, (letter) => PLAIN_LETTERS[letter.toLowerCase()] ?? letter.toLowerCase());
+}
