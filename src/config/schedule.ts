@@ -1,7 +1,7 @@
 // When a delivery is due. Times of day are those on the wall clock of its time zone.
 import type { DeliveryState } from '../storage/rows/deliveries.js';
-import { memoized } from '../util/collections.js';
-import { DAY, HOUR, iso, MINUTE, SECOND } from '../util/time.js';
+import { offsetAt } from '../util/dates/zones.js';
+import { DAY, HOUR, iso, MINUTE } from '../util/time.js';
 
 export interface Schedule {
   /** Minutes after midnight, in order. None for a delivery that is sent only by hand. */
@@ -15,61 +15,32 @@ export interface Schedule {
 /** A time that passed just before a schedule was first seen still counts: cron may start us minutes after it. */
 const GRACE = HOUR;
 
-const clockIn = memoized(
-  (timeZone: string | undefined) =>
-    new Intl.DateTimeFormat('en-US', {
-      timeZone,
-      hourCycle: 'h23',
-      year: 'numeric',
-      month: 'numeric',
-      day: 'numeric',
-      hour: 'numeric',
-      minute: 'numeric',
-      second: 'numeric',
-    }),
-);
-
 export function isTimeZone(name: string): boolean {
   try {
-    return Boolean(clockIn(name));
+    return Number.isFinite(offsetAt(name, 0));
   } catch {
     return false;
   }
 }
 
-/** How far the zone's clocks are ahead of UTC at that moment. */
-function offsetAt(time: number, timeZone: string | undefined): number {
-  const parts = clockIn(timeZone).formatToParts(time);
-  const part = (type: string): number => Number(parts.find((it) => it.type === type)?.value);
-  const wall = Date.UTC(
-    part('year'),
-    part('month') - 1,
-    part('day'),
-    part('hour'),
-    part('minute'),
-    part('second'),
-  );
-  return wall - Math.floor(time / SECOND) * SECOND;
-}
-
 /** A stored time as the zone's clocks show it: `2026-05-17 07:25`. */
 export function wallClock(time: string, timeZone: string): string {
   const moment = Date.parse(time);
-  return iso(moment + offsetAt(moment, timeZone))
+  return iso(moment + offsetAt(timeZone, moment))
     .slice(0, 16)
     .replace('T', ' ');
 }
 
 /** Of a time that the clocks show twice, the first. One that they skip comes late by as much as they jumped. */
 function momentOf(wall: number, timeZone: string | undefined): number {
-  const before = wall - offsetAt(wall - DAY, timeZone);
-  const after = wall - offsetAt(wall + DAY, timeZone);
-  return [before, after].find((time) => time + offsetAt(time, timeZone) === wall) ?? before;
+  const before = wall - offsetAt(timeZone, wall - DAY);
+  const after = wall - offsetAt(timeZone, wall + DAY);
+  return [before, after].find((time) => time + offsetAt(timeZone, time) === wall) ?? before;
 }
 
 /** The schedule's first time after `time`, or `null` if it has none. */
 export function nextTime({ minutes, weekdays, timeZone }: Schedule, time: number): number | null {
-  const today = Math.floor((time + offsetAt(time, timeZone)) / DAY) * DAY;
+  const today = Math.floor((time + offsetAt(timeZone, time)) / DAY) * DAY;
   // From yesterday, whose last time a jump of the clocks may have moved past midnight.
   for (let day = today - DAY; day <= today + 7 * DAY; day += DAY) {
     if (!weekdays.includes(new Date(day).getUTCDay())) continue;

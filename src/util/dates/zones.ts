@@ -1,3 +1,4 @@
+import { memoized } from '../collections.js';
 import { HOUR, MINUTE } from '../time.js';
 
 /** Hours east of UTC. CST is the US zone, as in RFC 822; `parseDate` knows when it means China. */
@@ -9,7 +10,9 @@ const ABBREVIATIONS = new Map(Object.entries({
   mst: -7, pdt: -7, pst: -8, akdt: -8, akst: -9, hst: -10, myt: 8, wat: 1, cat: 2, eat: 3, idt: 3, trt: 3, art: -3,
 }));
 const OFFSET = /^(?:utc|gmt)?\s*([+-])(\d{1,2}):?(\d\d)?$/i;
-const formats = new Map<string, Intl.DateTimeFormat>();
+const formatIn = memoized(
+  (timeZone: string | undefined) => new Intl.DateTimeFormat('en-US', { timeZone, timeZoneName: 'longOffset' }),
+);
 
 export function abbreviationOffset(word: string): number | undefined {
   const hours = ABBREVIATIONS.get(word);
@@ -23,11 +26,9 @@ export function numericOffset(text: string): number | undefined {
   return (sign === '-' ? -1 : 1) * (Number(hours) * HOUR + Number(minutes) * MINUTE);
 }
 
-function offsetAt(zone: string, instant: number): number {
-  const format =
-    formats.get(zone) ?? new Intl.DateTimeFormat('en-US', { timeZone: zone, timeZoneName: 'longOffset' });
-  formats.set(zone, format);
-  return numericOffset(/GMT[+-]\d\d:\d\d/.exec(format.format(instant))?.[0] ?? '') ?? 0;
+/** How far the zone's clocks are ahead of UTC at that moment. Without a zone, the machine's. */
+export function offsetAt(zone: string | undefined, instant: number): number {
+  return numericOffset(/GMT[+-]\d\d:\d\d/.exec(formatIn(zone).format(instant))?.[0] ?? '') ?? 0;
 }
 
 /** The offset in force when clocks in `zone` showed `wallTime`. Asking twice settles the hours around a change. */
