@@ -1,7 +1,6 @@
 // The store shows secrets as `***`. People and agents copy what they are shown, so a mask can come back as input.
-import { isSecretName } from '../util/web/secrets.js';
+import { isSecretName, MASK } from '../util/web/secrets.js';
 
-export const MASK = '***';
 export const IS_MASKED = `has ${MASK} in place of a secret; give the real value`;
 
 /** A search for `q=f***` is no mask, so in a query it takes the whole value, or a secret's name. */

@@ -1,7 +1,6 @@
 // A source's address, and the one it has moved to, are shown with their secrets masked. This finds the real ones again.
 
 import { unescape as percentDecode } from 'node:querystring';
-import { MASK } from '../config/masks.js';
 import { namesSecret } from '../config/secret-variables.js';
 import type { SourceConfig } from '../config/types.js';
 import type { Context } from '../context/context.js';
@@ -9,7 +8,7 @@ import { shownMove } from '../refresh/source-reader.js';
 import type { SourceState } from '../storage/rows/sources.js';
 import { StoreError } from '../util/errors.js';
 import { SourceError } from '../util/failure.js';
-import { secretsInUrl, spellings } from '../util/web/secrets.js';
+import { MASK, secretsInUrl, spellings } from '../util/web/secrets.js';
 
 const URL_PART = /[^/?&=#:@;]+/g;
 /** A shorter text may turn up inside another by chance. */

@@ -1,10 +1,9 @@
 // Picks the ids of new sources. Items are stored by id, so one that a removed or pushed source has is not free.
-import { MASK } from '../config/masks.js';
 import type { Context } from '../context/context.js';
 import { readHash } from '../sources/reconcile.js';
 import type { SourceState } from '../storage/rows/sources.js';
 import { groupBy } from '../util/collections.js';
-import { redactUrl } from '../util/web/secrets.js';
+import { MASK, redactUrl } from '../util/web/secrets.js';
 import { configOf } from './discover.js';
 import { uniqueId } from './naming.js';
 

@@ -1,6 +1,6 @@
 import { unescape as percentDecode } from 'node:querystring';
 
-const MASK = '***';
+export const MASK = '***';
 const SECRET_NAME =
   /key$|token|secret|passw|^pass$|pwd|auth(?!or(?!i))|credential|signature|^sig$|^sign$|^code$|cookie|session/i;
 const USERINFO = /(\/\/)([^/\s?#]*)@/g;
