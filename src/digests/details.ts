@@ -4,21 +4,18 @@ import { readRules } from '../config/rules-file.js';
 import type { TopicState } from '../sources/sync.js';
 import type { DigestItem } from '../storage/rows/digests.js';
 import type { SourceState } from '../storage/rows/sources.js';
-import { uniqueBy } from '../util/collections.js';
 import type { SourcedItem } from './candidates.js';
 import { includesAmong } from './gather.js';
 import { placingRule } from './rules/judge.js';
 import { isInForce, ruleMatcher } from './rules/match-rules.js';
-import { tellingOf } from './stories/article.js';
+import { onePerOutlet } from './stories/article.js';
 import { storySummary, summaryOf } from './summary.js';
 import type { RankedEvent } from './types.js';
 
 export type EntryDetails = Pick<RankedEvent, 'summary' | 'section' | 'outlet_names' | 'related' | 'updated'>;
 
 function outletNames(items: (DigestItem | SourcedItem)[], sources: SourceState[]): string[] {
-  const sourceOf = (item: { source_id: string }) => sources.find((it) => it.source_id === item.source_id);
-  const tellings = items.map((item) => tellingOf(item, sourceOf(item), true));
-  return uniqueBy(tellings, ({ outlet }) => outlet).flatMap(({ outletName }) => outletName || []);
+  return onePerOutlet(items, sources).flatMap(({ outletName }) => outletName || []);
 }
 
 /** Gives the details of a story that no ranking describes, as far as its own items tell them. */

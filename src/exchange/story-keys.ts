@@ -1,12 +1,11 @@
 // What a limited export says of each story beside its lead: who else carries it, and what is related to it.
 import * as z from 'zod';
 import type { UnshownStory } from '../digests/rank.js';
-import { tellingOf } from '../digests/stories/article.js';
+import { onePerOutlet } from '../digests/stories/article.js';
 import { extraKeys } from '../items/event.js';
 import type { TopicState } from '../sources/sync.js';
 import type { Item } from '../storage/rows/items.js';
 import type { ReadTx } from '../storage/storage.js';
-import { uniqueBy } from '../util/collections.js';
 
 /** An entry of `sources`, which Skrya counts. The `event_id` is `id`, as Skrya has another value under that name. */
 const outletSchema = z.object({ id: z.string().regex(/^[0-9a-f]{12}$/), name: z.string(), url: z.string() });
@@ -18,9 +17,7 @@ const givenSources = (sources: unknown): unknown[] =>
 
 /** One for each publisher. */
 function outletsOf(items: Item[], { sources }: TopicState): Outlet[] {
-  const sourceOf = (item: Item) => sources.find((source) => source.source_id === item.source_id);
-  const tellings = items.map((item) => tellingOf(item, sourceOf(item), true));
-  return uniqueBy(tellings, ({ outlet }) => outlet).map(({ item, outletName }) => ({
+  return onePerOutlet(items, sources).map(({ item, outletName }) => ({
     id: item.event_id,
     name: outletName,
     url: item.url,
