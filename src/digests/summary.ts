@@ -52,7 +52,9 @@ export function summaryOf(title: string, description: string): string {
 
 /** The lead's own, or else another outlet's, in `language` if there is one. `items` start with the lead, and none is muted. */
 export function storySummary(items: { title: string; description: string }[], language: Language): string {
-  const [own = '', ...others] = items.map(({ title, description }) => summaryOf(title, description));
-  const borrowed = others.filter(Boolean);
-  return own || (borrowed.find((it) => isChinese(it) === (language === 'zh-CN')) ?? borrowed[0] ?? '');
+  const [lead, ...others] = items;
+  const own = lead ? summaryOf(lead.title, lead.description) : '';
+  if (own) return own;
+  const borrowed = others.map(({ title, description }) => summaryOf(title, description)).filter(Boolean);
+  return borrowed.find((it) => isChinese(it) === (language === 'zh-CN')) ?? borrowed[0] ?? '';
 }
