@@ -1,12 +1,13 @@
-import type { Dispatcher } from 'undici';
 import { SourceError } from '../util/failure.js';
-import { ACCEPT_ENCODING, decompress } from '../util/web/decompress.js';
+import { ACCEPT_ENCODING } from '../util/web/decompress.js';
 import { authorityOf } from '../util/web/links.js';
 import { BodyReader } from './body.js';
-import { freshSeconds, headerFailure, httpFailure, isChallenge, networkFailure } from './classify.js';
+import { headerFailure, networkFailure } from './classify.js';
 import { timedOut, withDeadline } from './deadline.js';
 import { DispatcherPool, type PoolOptions } from './dispatcher-pool.js';
 import { couldBeFromProxy, proxyFailure, proxyFromEnvironment } from './proxy.js';
+import type { FeedResponse, Response } from './response.js';
+import { discard, ERROR_PAGE_BYTES, headerOf, receive } from './response.js';
 import type { FeedRequest } from './trip.js';
 import { credentialsOf, Trip } from './trip.js';
 
@@ -17,44 +18,15 @@ export interface PostResponse {
   text: string;
 }
 
-export interface FeedResponse {
-  status: number;
-  /** Still compressed. Empty for a 304. */
-  body: Buffer;
-  contentEncoding: string | undefined;
-  contentType: string | undefined;
-  charset: string | undefined;
-  finalUrl: string;
-  /** Where an unbroken run of permanent redirects led. */
-  movedTo: string | null;
-  etag: string | null;
-  lastModified: string | null;
-  maxAgeSeconds: number | null;
-  /** What led here. */
-  trip: Trip;
-}
-
 export interface HttpOptions extends PoolOptions {
   userAgent: string;
   now(): number;
   signal: AbortSignal;
 }
 
-type Response = Dispatcher.ResponseData;
-
 const REDIRECTS = [301, 302, 303, 307, 308];
-const ERROR_PAGE_MS = 1000;
-const ERROR_PAGE_BYTES = 256 * 1024;
 const ACCEPT =
   'application/rss+xml, application/atom+xml, application/feed+json, application/xml;q=0.9, */*;q=0.8';
-
-function headerOf(response: Response, name: string): string | undefined {
-  const value = response.headers[name];
-  return (Array.isArray(value) ? value[0] : value)?.trim() || undefined;
-}
-
-/** Lets go of a body that will not be read to its end. */
-const discard = (response: Response): void => void response.body.on('error', () => {}).destroy();
 
 /** The way out that is no proxy. */
 export const DIRECT = '';
@@ -176,7 +148,8 @@ export class HttpClient {
       this.noteAnswer(trip, response.statusCode);
       trip.offeredCookies = [response.headers['set-cookie'] ?? []].flat();
       try {
-        if (!REDIRECTS.includes(response.statusCode)) return await this.receive(request, response, trip);
+        if (!REDIRECTS.includes(response.statusCode))
+          return await receive(request, response, trip, this.bodies, () => this.options.now());
       } finally {
         if (!response.body.readableEnded) discard(response);
       }
@@ -226,38 +199,5 @@ export class HttpClient {
         bodyTimeout: 0,
       })
       .catch((error: unknown) => Promise.reject(headerFailure(error, url)));
-  }
-
-  private async receive(request: FeedRequest, response: Response, trip: Trip): Promise<FeedResponse> {
-    const status = response.statusCode;
-    const header = (name: string): string | undefined => headerOf(response, name);
-    const asked = request.etag !== null || request.lastModified !== null;
-    if ((status >= 300 && !(status === 304 && asked)) || isChallenge(header)) {
-      throw httpFailure({ status, header, page: await this.errorPage(response) }, this.options.now());
-    }
-    return {
-      status,
-      body: await this.bodies.read(response.body, request.maxBytes),
-      contentEncoding: response.headers['content-encoding']?.toString(),
-      contentType: header('content-type'),
-      charset: /charset\s*=\s*["']?([\w.:-]+)/i.exec(header('content-type') ?? '')?.[1],
-      finalUrl: trip.url.href,
-      movedTo: trip.movedTo,
-      etag: header('etag') ?? null,
-      lastModified: header('last-modified') ?? null,
-      maxAgeSeconds: freshSeconds(String(response.headers['cache-control'] ?? ''), header('age')),
-      trip,
-    };
-  }
-
-  /** It may be a bot wall, or give a reason. If it cannot be read at once, the status alone is the diagnosis. */
-  private async errorPage(response: Response): Promise<string> {
-    if (response.statusCode === 429) return '';
-    const giveUp = setTimeout(() => discard(response), ERROR_PAGE_MS);
-    return this.bodies
-      .read(response.body, ERROR_PAGE_BYTES)
-      .then((body) => decompress(body, headerOf(response, 'content-encoding'), ERROR_PAGE_BYTES).toString())
-      .catch(() => '')
-      .finally(() => clearTimeout(giveUp));
   }
 }
